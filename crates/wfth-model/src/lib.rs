@@ -11,6 +11,7 @@ mod grid;
 mod hit;
 mod key;
 mod locator;
+pub mod ndjson;
 mod node;
 pub mod outline;
 mod role;
