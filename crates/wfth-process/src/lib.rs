@@ -1,0 +1,15 @@
+//! Child processes that never outlive wfth.
+//!
+//! A [`Child`] is a program together with all that it starts. The whole family is ended when the
+//! `Child` is dropped, and also when this process dies without warning: by a job object on Windows,
+//! and by a small guard process on Linux. No process outside the family is ever touched.
+
+mod child;
+#[cfg_attr(unix, path = "family_unix.rs")]
+#[cfg_attr(windows, path = "family_windows.rs")]
+mod family;
+mod output;
+mod select;
+
+pub use child::{Child, command_for};
+pub use select::select_window;
