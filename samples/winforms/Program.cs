@@ -1,0 +1,47 @@
+using System.Diagnostics;
+
+namespace SampleApp;
+
+internal static class Program
+{
+    private const int CrashExitCode = 42;
+
+    /// <summary>Ends the process at once, without closing its windows.</summary>
+    public static void Crash() => Environment.Exit(CrashExitCode);
+
+    [STAThread]
+    private static int Main(string[] args)
+    {
+        Options options;
+        CustomerStore store;
+        try
+        {
+            options = Options.Parse(args);
+            if (options.Launcher)
+            {
+                Process.Start(Application.ExecutablePath, args.Where(arg => arg != "--launcher")).Dispose();
+                return 0;
+            }
+
+            store = new CustomerStore(options.Rows, options.DataFile);
+        }
+        catch (Exception error) when (error is ArgumentException or IOException or UnauthorizedAccessException)
+        {
+            Console.Error.WriteLine($"SampleApp: {error.Message}");
+            return 2;
+        }
+
+        Application.SetHighDpiMode(HighDpiMode.PerMonitorV2);
+        Application.EnableVisualStyles();
+        Application.SetCompatibleTextRenderingDefault(false);
+        Application.SetDefaultFont(new Font("MS UI Gothic", 10));
+
+        if (options.SplashMilliseconds > 0)
+        {
+            Application.Run(new SplashForm(options.SplashMilliseconds));
+        }
+
+        Application.Run(new MainForm(store, options));
+        return 0;
+    }
+}
