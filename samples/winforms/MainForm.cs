@@ -37,6 +37,7 @@ internal sealed class MainForm : Form
         ShowTime();
     }
 
+    // The grid selects its first row when it is created, and again when it appears.
     protected override void OnShown(EventArgs e)
     {
         grid.Deselect();

@@ -3,8 +3,12 @@
 //! Each task is a function from its arguments to an exit code, and a row of [`TASKS`]. What a task
 //! needs installed it asks of `wfth-lab`.
 
+mod checklist;
+mod lint;
 mod process;
 mod setup;
+mod sources;
+mod test;
 mod windows;
 
 use std::{env, process::ExitCode};
@@ -19,6 +23,18 @@ struct Task {
 }
 
 const TASKS: &[Task] = &[
+    Task {
+        name: "test",
+        arguments: "[FILTER]",
+        about: "Set up, then run the tests natively and under Wine",
+        run: test::run,
+    },
+    Task {
+        name: "lint",
+        arguments: "[CHECK...]",
+        about: "Run the formatters and static checks of every language",
+        run: lint::run,
+    },
     Task {
         name: "windows",
         arguments: "[--dpi N] -- ARGS",

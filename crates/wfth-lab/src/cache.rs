@@ -131,3 +131,71 @@ fn hash(texts: &[&str]) -> u64 {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        sync::atomic::{AtomicUsize, Ordering},
+        thread,
+    };
+
+    use super::*;
+
+    const PART: Part = Part {
+        name: "tool",
+        what: "a test's tool",
+        recipe: &["1.0"],
+    };
+
+    #[test]
+    fn callers_that_race_install_a_part_once() -> Result<()> {
+        let cache = tempfile::tempdir()?;
+        let installs = AtomicUsize::new(0);
+        let ensure = || {
+            let dir = PART.ensure_in(cache.path(), |dir| {
+                installs.fetch_add(1, Ordering::SeqCst);
+                write(&dir.join("tool"), "")
+            });
+            assert!(dir.unwrap().join("tool").exists());
+        };
+        thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(ensure);
+            }
+        });
+        assert_eq!(installs.into_inner(), 1);
+        Ok(())
+    }
+
+    #[test]
+    fn an_interrupted_install_is_redone_from_nothing() -> Result<()> {
+        let cache = tempfile::tempdir()?;
+        let failure = PART.ensure_in(cache.path(), |dir| {
+            write(&dir.join("half"), "")?;
+            Err(Error::new("the disk is full"))
+        });
+        assert_eq!(
+            failure.unwrap_err().to_string(),
+            "cannot install a test's tool: the disk is full"
+        );
+
+        let dir = PART.ensure_in(cache.path(), |dir| write(&dir.join("whole"), ""))?;
+        assert!(dir.join("whole").exists());
+        assert!(!dir.join("half").exists());
+        Ok(())
+    }
+
+    #[test]
+    fn a_new_recipe_leaves_the_old_install_alone() -> Result<()> {
+        let cache = tempfile::tempdir()?;
+        let newer = Part {
+            recipe: &["2.0"],
+            ..PART
+        };
+        let old = PART.ensure_in(cache.path(), |dir| write(&dir.join("version"), "1.0"))?;
+        let new = newer.ensure_in(cache.path(), |dir| write(&dir.join("version"), "2.0"))?;
+        assert_eq!(fs::read_to_string(old.join("version"))?, "1.0");
+        assert_eq!(fs::read_to_string(new.join("version"))?, "2.0");
+        Ok(())
+    }
+}

@@ -30,6 +30,7 @@ pub mod dotnet;
 mod error;
 mod handover;
 mod keeper;
+pub mod linters;
 mod python;
 mod samples;
 mod wine;
