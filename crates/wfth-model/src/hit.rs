@@ -8,11 +8,20 @@ impl Tree<'_> {
     /// The most specific node shown at `point`, in the frontmost window there. The text or icon of
     /// a control counts as that control.
     pub fn at(&self, point: Point) -> Option<NodeId> {
-        let covers = |id: NodeId| self[id].rect.is_some_and(|rect| rect.contains(point));
         let window = self
             .windows()
             .into_iter()
-            .find(|id| covers(*id) || self[*id].rect.is_none());
+            .find(|id| self[*id].rect.is_none_or(|rect| rect.contains(point)));
+        self.hit(window, point)
+    }
+
+    /// Like [`at`](Self::at), in `window` whatever is in front of it.
+    pub fn at_in(&self, window: NodeId, point: Point) -> Option<NodeId> {
+        self.hit(Some(window), point)
+    }
+
+    fn hit(&self, window: Option<NodeId>, point: Point) -> Option<NodeId> {
+        let covers = |id: NodeId| self[id].rect.is_some_and(|rect| rect.contains(point));
         // A node scrolled past the edge of its viewport still has a rectangle out there.
         let is_clipped = |id: NodeId| {
             self.containers(id).any(|above| {

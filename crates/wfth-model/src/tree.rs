@@ -10,6 +10,13 @@ use crate::{Node, Role, text};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(usize);
 
+impl NodeId {
+    /// How many nodes come before it, for tables that run beside a tree.
+    pub const fn index(self) -> usize {
+        self.0
+    }
+}
+
 struct Entry<'a> {
     node: &'a Node,
     parent: Option<NodeId>,
