@@ -1,0 +1,100 @@
+//! Every key of a flow file.
+
+type Keys = &'static [&'static str];
+
+pub(crate) const FLOW: Keys = &[
+    "version", "name", "app", "apps", "covers", "params", "tags", "effects", "once", "timeout",
+    "steps",
+];
+/// An app has one of these.
+pub(crate) const TARGET: Keys = &["launch", "process", "pid", "hwnd", "url", "cdp"];
+pub(crate) const LAUNCH: Keys = &["args", "cwd", "env"];
+pub(crate) const APP: Keys = &["auth", "backend", "timeout"];
+pub(crate) const LOCATOR: Keys = &[
+    "id", "name", "role", "class", "path", "css", "image", "ocr", "cell", "nth", "in", "or",
+];
+pub(crate) const CELL: Keys = &["row", "column"];
+/// What every step takes, inside its map or beside it.
+pub(crate) const OPTIONS: Keys = &["timeout", "when", "covers", "effects"];
+pub(crate) const CHECKS: Keys = &[
+    "text", "contains", "matches", "exists", "visible", "enabled", "checked", "selected", "rows",
+    "values",
+];
+
+/// Each kind of step, and the keys of its map. One without keys takes a text or a list.
+pub(crate) const STEPS: &[(&str, &[Keys])] = &[
+    ("click", &[LOCATOR, &["modifiers"]]),
+    ("double_click", &[LOCATOR]),
+    ("right_click", &[LOCATOR]),
+    ("hover", &[LOCATOR]),
+    ("invoke", &[LOCATOR]),
+    ("fill", &[LOCATOR, &["with"]]),
+    ("select", &[LOCATOR, &["option"]]),
+    ("check", &[LOCATOR, &["to"]]),
+    ("uncheck", &[LOCATOR]),
+    ("expand", &[LOCATOR]),
+    ("collapse", &[LOCATOR]),
+    ("menu", &[]),
+    ("drag", &[&["from", "to"]]),
+    ("scroll", &[LOCATOR, &["down", "up", "right", "left"]]),
+    ("type", &[]),
+    ("press", &[]),
+    ("goto", &[]),
+    ("read", &[LOCATOR, &["into"]]),
+    ("screenshot", &[LOCATOR, &["baseline", "mask", "tolerance"]]),
+    ("expect", &[LOCATOR, CHECKS]),
+    ("include", &[&["flow", "with"]]),
+    ("use", &[]),
+];
+
+pub(crate) fn of_step(kind: &str) -> Option<&'static [Keys]> {
+    STEPS.iter().find(|it| it.0 == kind).map(|it| it.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use serde_json::Value;
+
+    use super::*;
+
+    /// The keys that `schema` describes, which must also be the ones that it allows.
+    fn keys<'a>(root: &'a Value, schema: &'a Value) -> BTreeSet<&'a str> {
+        let own = schema["properties"].as_object().into_iter().flatten();
+        let mut all: BTreeSet<_> = own.map(|(key, _)| key.as_str()).collect();
+        let linked = schema["$ref"]
+            .as_str()
+            .map(|it| root.pointer(&it[1..]).unwrap());
+        let parts = ["allOf", "anyOf"].map(|key| schema[key].as_array());
+        for part in parts.into_iter().flatten().flatten().chain(linked) {
+            all.extend(keys(root, part));
+        }
+        if let Some(allowed) = schema["propertyNames"]["enum"].as_array() {
+            assert_eq!(all, allowed.iter().filter_map(Value::as_str).collect());
+        }
+        all
+    }
+
+    #[test]
+    fn the_schema_has_the_keys_that_the_reader_has() {
+        let root: Value = serde_json::from_str(crate::SCHEMA).unwrap();
+        let check = |pointer: &str, expected: &[&[&'static str]]| {
+            let found = keys(&root, root.pointer(pointer).unwrap());
+            assert_eq!(found, expected.concat().into_iter().collect(), "{pointer}");
+        };
+        let kinds: Vec<_> = STEPS.iter().map(|it| it.0).collect();
+        check("", &[FLOW]);
+        check("/definitions/app", &[TARGET, LAUNCH, APP]);
+        check("/definitions/locator", &[LOCATOR]);
+        check("/definitions/locatorKeys/properties/cell", &[CELL]);
+        check("/definitions/step", &[&kinds, OPTIONS]);
+        for (kind, own) in STEPS {
+            let options = if own.is_empty() { &[] } else { OPTIONS };
+            check(
+                &format!("/definitions/step/properties/{kind}"),
+                &[&own.concat(), options],
+            );
+        }
+    }
+}

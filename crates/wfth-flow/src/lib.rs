@@ -1,0 +1,38 @@
+//! Reads flow files into [`Step`](wfth_model::Step)s.
+//!
+//! A [`Flow`] is a file and the files that it includes, with every key checked.
+//! [`Flow::start`] adds the [`Inputs`] of one run, checks every value, and gives a [`Cursor`], which
+//! yields the steps one [`Line`] at a time, because a step may use what an earlier one has read.
+//! An [`Error`] shows each mistake in its source line.
+//!
+//! One reader serves all three moments. A variable whose value is not known yet stands in the text
+//! as a symbol, and the checks on that text wait until it is known. [`Flow::outline`] leaves such
+//! symbols in for a code generator, which takes them apart with [`pieces`].
+
+mod app;
+mod condition;
+mod cursor;
+mod document;
+mod entry;
+mod error;
+mod flow;
+mod keys;
+mod locator;
+mod node;
+mod reader;
+mod single;
+mod step;
+mod syntax;
+mod template;
+mod variables;
+
+pub use app::App;
+pub use cursor::{Cursor, Line, Place, What};
+pub use error::Error;
+pub use flow::{Flow, Param};
+pub use single::{parse_locator, parse_step};
+pub use template::{Piece, Variable, pieces};
+pub use variables::Inputs;
+
+/// The JSON Schema of a flow file, for editors.
+pub const SCHEMA: &str = include_str!("../flow.schema.json");

@@ -1,0 +1,158 @@
+//! Where variables get their values.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use wfth_model::text;
+
+use crate::error::{Error, Result};
+use crate::node::Node;
+use crate::template::{MARK, Variable};
+
+/// What one run of a flow is given.
+#[derive(Clone, Default)]
+pub struct Inputs {
+    /// Values for parameters, in place of their defaults. The last one of a name counts.
+    pub set: Vec<(String, String)>,
+    /// `${case.dir}`.
+    pub case_dir: PathBuf,
+    /// What `${env.NAME}` and `${secret.NAME}` read.
+    pub env: HashMap<String, String>,
+}
+
+impl Inputs {
+    /// No parameters, and the environment of this process.
+    pub fn new(case_dir: impl Into<PathBuf>) -> Self {
+        let env = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
+        Self {
+            set: Vec::new(),
+            case_dir: case_dir.into(),
+            env: env.collect(),
+        }
+    }
+
+    pub(crate) fn env(&self, name: &str) -> Option<&str> {
+        let in_any_case = || {
+            let mut all = self.env.iter().filter(|_| cfg!(windows));
+            Some(all.find(|it| it.0.eq_ignore_ascii_case(name))?.1)
+        };
+        self.env.get(name).or_else(in_any_case).map(String::as_str)
+    }
+
+    pub(crate) fn given(&self, name: &str) -> Option<Value> {
+        let (_, value) = self.set.iter().rfind(|it| it.0 == name)?;
+        Some(Value::data(value))
+    }
+}
+
+/// A text with its variables filled in.
+#[derive(Clone, Default)]
+pub(crate) struct Value {
+    pub text: String,
+    pub is_secret: bool,
+}
+
+impl Value {
+    /// A value from outside the flow.
+    pub fn data(text: &str) -> Self {
+        Self {
+            text: text.replace(MARK, "\u{FFFD}"),
+            is_secret: false,
+        }
+    }
+
+    pub fn symbol(variable: Variable<'_>) -> Self {
+        Self {
+            text: variable.symbol(),
+            is_secret: matches!(variable, Variable::Secret(_)),
+        }
+    }
+
+    pub fn is_known(&self) -> bool {
+        !self.text.contains(MARK)
+    }
+}
+
+/// The variables of one flow. A value that could not be worked out is an error only when used.
+pub(crate) type Scope = HashMap<String, Result<Value>>;
+
+/// What is known of the variables.
+#[derive(Clone, Copy)]
+pub(crate) enum Known<'a> {
+    /// Nothing: only keys and what is written out can be checked.
+    Nothing,
+    /// That there are none.
+    NoVariables,
+    /// The parameters, the innermost scope last.
+    Params(&'a [Scope]),
+    /// Those and the inputs of a run.
+    All(&'a [Scope], &'a Inputs),
+}
+
+impl Known<'_> {
+    /// The value of `variable`, which is used in `node`.
+    pub fn lookup(self, variable: Variable<'_>, node: &Node) -> Result<Value> {
+        let (scopes, inputs) = match self {
+            Self::Nothing => return Ok(Value::symbol(variable)),
+            Self::NoVariables => {
+                return Err(node
+                    .error(format!("`${{{variable}}}` cannot be used here"))
+                    .help("write the value out, or `$${` for a literal `${`"));
+            }
+            Self::Params(scopes) => (scopes, None),
+            Self::All(scopes, inputs) => (scopes, Some(inputs)),
+        };
+        match (variable, inputs) {
+            (Variable::Named(name), _) => {
+                let found = scopes
+                    .iter()
+                    .rev()
+                    .find_map(|scope| scope.get(name).cloned());
+                found
+                    .or_else(|| inputs?.given(name).map(Ok))
+                    .unwrap_or_else(|| Err(unset(name, scopes, node)))
+            }
+            (_, None) => Ok(Value::symbol(variable)),
+            (Variable::CaseDir, Some(inputs)) => {
+                Ok(Value::data(&inputs.case_dir.to_string_lossy()))
+            }
+            (Variable::Env(name) | Variable::Secret(name), Some(inputs)) => {
+                let is_secret = matches!(variable, Variable::Secret(_));
+                let state = match inputs.env(name) {
+                    None => "not set",
+                    // That is how a CI service hands over a secret that it does not have.
+                    Some("") if is_secret => "empty",
+                    Some(text) => {
+                        return Ok(Value {
+                            is_secret,
+                            ..Value::data(text)
+                        });
+                    }
+                };
+                Err(node
+                    .error(format!("the environment variable `{name}` is {state}"))
+                    .help(format!("`${{{variable}}}` needs it; set it before the run")))
+            }
+        }
+    }
+}
+
+fn unset(name: &str, scopes: &[Scope], node: &Node) -> Error {
+    let mut known: Vec<_> = scopes.iter().flat_map(Scope::keys).cloned().collect();
+    known.sort();
+    if let Some((_, rest)) = name.split_once('.') {
+        known.extend([Variable::Env(rest), Variable::Secret(rest)].map(|it| it.to_string()));
+    }
+    known.push(Variable::CaseDir.to_string());
+    let near = text::nearest(name, known.iter().map(String::as_str));
+    node.error(format!("the variable `{name}` is not set"))
+        .maybe_help(
+            near.first()
+                .map(|near| format!("did you mean `${{{near}}}`?")),
+        )
+        .help(format!(
+            "give it a default under `params`, or run with `--set {name}=VALUE`"
+        ))
+}
