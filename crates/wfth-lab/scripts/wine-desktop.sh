@@ -14,6 +14,12 @@ finish() {
     # This ends the server of this prefix only, and with it all the programs that it serves.
     "$server" --kill || true
     wait
+    # Debian's Wine leaves the folder of the server's socket behind, and names it in this file.
+    local name
+    name=$(cat "$WINEPREFIX/wineserver" 2>/dev/null) || true
+    if [[ $name =~ ^wine-[[:alnum:]]+$ ]]; then
+        rm -rf "/tmp/$name"
+    fi
     rm -rf "$work"
 }
 trap finish EXIT

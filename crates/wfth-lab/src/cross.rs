@@ -55,8 +55,12 @@ pub fn windows_wfth() -> Result<PathBuf> {
     if let Some(path) = &*built {
         return Ok(path.clone());
     }
-    run(cargo()?.args(["build", "--quiet", "--package", "wfth-cli", "--bins"]))?;
-    Ok(built.insert(wfth_location()).clone())
+    let path = wfth_location();
+    let mut build = cargo()?;
+    build.args(["build", "--package", "wfth-cli", "--bins"]);
+    // Only the first build is long enough for its progress to be worth showing.
+    run(build.args(path.exists().then_some("--quiet")))?;
+    Ok(built.insert(path).clone())
 }
 
 /// Where cargo puts the Windows build of `wfth`.

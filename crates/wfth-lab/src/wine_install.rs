@@ -1,6 +1,7 @@
 //! Getting Wine 10 or later, and the prefix that desktops are copied from.
 
 use std::{
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -9,6 +10,7 @@ use crate::{
     Display, Result, apt,
     cache::{Part, script},
     command::{find_program, output},
+    error::At,
 };
 
 const OLDEST_VERSION: u32 = 10;
@@ -79,7 +81,9 @@ impl Installation {
             .arg(script(name))
             .args([&self.loader, &self.server])
             .envs(ENVIRONMENT)
-            .env_remove("LD_LIBRARY_PATH");
+            .env_remove("LD_LIBRARY_PATH")
+            // Debian's Wine aborts when this is set.
+            .env_remove("TMPDIR");
         command
     }
 
@@ -105,19 +109,8 @@ impl Installation {
 fn bootstrap(dir: &Path) -> Result<()> {
     let mirror = apt::debian_mirror()?;
     apt::install(&["mmdebstrap", "debian-archive-keyring"])?;
-    std::fs::create_dir_all(dir)?;
-    let root = dir.join("root");
-    let made = output(
-        apt::as_root("mmdebstrap")?
-            .args(["--variant=apt", "--include", PACKAGES, SUITE])
-            .arg(&root)
-            .arg(mirror),
-    );
-    // Whether whole or not, the folder must be one that its user can delete.
-    let owned = output(
-        apt::as_root("chown")?
-            .args(["--recursive", "--no-dereference", "--reference"])
-            .args([dir, &root]),
-    );
-    made.and(owned).map(drop)
+    fs::create_dir_all(dir).at(dir)?;
+    let mut command = apt::as_root("bash")?;
+    command.arg(script("wine-root.sh")).arg(dir);
+    output(command.args([SUITE, &mirror, PACKAGES])).map(drop)
 }
