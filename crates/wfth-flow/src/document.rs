@@ -7,6 +7,7 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput, Tag};
 use wfth_model::yaml;
 
 use crate::error::{Error, Result, Source, Spot};
+use crate::keys;
 use crate::node::{Field, Node, Shape};
 use crate::syntax;
 
@@ -97,6 +98,15 @@ impl<'a> Builder<'a> {
         for (index, line) in self.places.source.text.lines().enumerate() {
             if let Some(column) = line.chars().position(|c| c == '\0') {
                 return Err(nul(&self.places.point(index + 1, column)));
+            }
+            // The parser would complain of the line after it.
+            if let Some((key, _)) = line
+                .split_once('：')
+                .filter(|it| keys::FLOW.contains(&it.0))
+            {
+                return Err((self.places.point(index + 1, key.len()))
+                    .error(format!("`{key}` has no `:` after it"))
+                    .maybe_help(syntax::mistyped(line)));
             }
             if syntax::has_wide_indent(line) {
                 return Err((self.places.point(index + 1, 0))

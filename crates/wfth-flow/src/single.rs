@@ -1,7 +1,9 @@
 //! One step or one locator, as given on a command line or in JSON.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use wfth_model::{Locator, Step};
 
 use crate::document;
@@ -14,8 +16,31 @@ fn parse(label: &str, text: &str, folder: &Path) -> Result<Node> {
     document::parse(Source {
         label: label.into(),
         folder: std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into()),
-        text: text.into(),
+        text: join_surrogates(text),
     })
+}
+
+/// JSON escapes a character past U+FFFF in two halves, which YAML does not allow.
+fn join_surrogates(text: &str) -> String {
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\\\\|\\u([dD][89abAB][[:xdigit:]]{2})\\u([[:xdigit:]]{4})")
+            .expect("a fixed pattern")
+    });
+    if !text.contains("\\u")
+        || !text
+            .trim_start_matches(['{', ' ', '\n', '\r', '\t'])
+            .starts_with('"')
+    {
+        return text.into();
+    }
+    let join = |found: &Captures<'_>| {
+        let half = |index| u16::from_str_radix(found.get(index)?.as_str(), 16).ok();
+        let whole = half(1)
+            .zip(half(2))
+            .and_then(|(high, low)| String::from_utf16(&[high, low]).ok());
+        whole.unwrap_or_else(|| found[0].into())
+    };
+    ESCAPES.replace_all(text, join).into_owned()
 }
 
 /// Reads one step, such as `click: Save` or `{"click": {"id": "btnSave"}}`. Its paths are relative
