@@ -1,0 +1,11 @@
+//! Reading text from pictures, with the Tesseract program.
+
+mod lines;
+mod page;
+mod program;
+mod reader;
+mod spelling;
+
+pub use lines::{TextLine, Word};
+pub use reader::{Ocr, diagnose};
+pub use spelling::normalise;

@@ -1,0 +1,158 @@
+//! The questions that OCR answers.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use regex::Regex;
+use wfth_model::driver::{Diagnosis, Picture};
+use wfth_model::{Deadline, Rect};
+
+use super::lines::{self, TextLine};
+use super::page::Page;
+use super::program::{self, OVERRIDE};
+use super::spelling::normalise_pattern;
+use crate::{Error, Result};
+
+const LANGUAGES: [&str; 2] = ["jpn", "eng"];
+const START_UP: Duration = Duration::from_secs(30);
+/// Tesseract's page modes: one block of text, and text that is scattered about.
+const BLOCK: &str = "6";
+const SCATTERED: &str = "11";
+/// A picture no taller than this is one control rather than a window.
+const TALLEST_CONTROL: i32 = 64;
+
+/// Reads English and Japanese.
+#[derive(Clone, Debug)]
+pub struct Ocr {
+    program: PathBuf,
+}
+
+impl Ocr {
+    /// Finds Tesseract: where `WFTH_TESSERACT` says, on the path, or where its installer puts it.
+    pub fn new() -> Result<Self> {
+        let program = program::find()
+            .ok_or_else(|| not_installed("Tesseract, which is not installed".into()))?;
+        Self::with_program(&program)
+    }
+
+    /// Uses this Tesseract, after checking that it has both languages.
+    pub fn with_program(program: &Path) -> Result<Self> {
+        if !program.is_file() {
+            return Err(not_installed(format!(
+                "Tesseract, which is not at {}",
+                program.display()
+            )));
+        }
+        // With one language missing it would go on with the other, and find nothing.
+        let list = program::run(
+            program,
+            &["--list-langs"],
+            Vec::new(),
+            Deadline::after(START_UP),
+        )?;
+        match LANGUAGES
+            .iter()
+            .find(|name| !list.lines().any(|line| line.trim() == **name))
+        {
+            Some(language) => Err(no_language(language, &list)),
+            None => Ok(Self {
+                program: program.into(),
+            }),
+        }
+    }
+
+    /// The lines of text in `picture`, in reading order.
+    pub fn read(&self, picture: &Picture, deadline: Deadline) -> Result<Vec<TextLine>> {
+        let Some(page) = Page::of(picture) else {
+            return Ok(Vec::new());
+        };
+        let mode = if picture.rect.h <= TALLEST_CONTROL {
+            BLOCK
+        } else {
+            SCATTERED
+        };
+        let languages = LANGUAGES.join("+");
+        let args = [
+            "stdin",
+            "stdout",
+            "-l",
+            &languages,
+            "--psm",
+            mode,
+            "-c",
+            "tessedit_create_tsv=1",
+        ];
+        let table = program::run(&self.program, &args, page.file.clone(), deadline)?;
+        Ok(lines::parse(&table, |rect| page.place(rect)))
+    }
+
+    /// All the text in `picture`, a line of it to a line.
+    pub fn read_text(&self, picture: &Picture, deadline: Deadline) -> Result<String> {
+        let lines = self
+            .read(picture, deadline)?
+            .into_iter()
+            .map(|line| line.text);
+        Ok(lines.collect::<Vec<_>>().join("\n"))
+    }
+
+    /// Every place where the regular expression `pattern` is found, in reading order. It is
+    /// [normalised](crate::normalise) as the text is.
+    pub fn find_text(
+        &self,
+        picture: &Picture,
+        pattern: &str,
+        deadline: Deadline,
+    ) -> Result<Vec<Rect>> {
+        let regex = Regex::new(&normalise_pattern(pattern))?;
+        let lines = self.read(picture, deadline)?;
+        let places = lines.iter().flat_map(|line| {
+            let found = regex.find_iter(&line.text);
+            found.filter_map(|it| line.place_of(it.range()))
+        });
+        Ok(places.collect())
+    }
+}
+
+fn not_installed(what: String) -> Error {
+    let fix = match cfg!(windows) {
+        true => "winget install UB-Mannheim.TesseractOCR",
+        false => "sudo apt-get install tesseract-ocr tesseract-ocr-jpn",
+    };
+    Error::OcrMissing {
+        what: format!("`ocr` needs {what} ({OVERRIDE} can name its program)"),
+        fix: fix.into(),
+    }
+}
+
+/// `list` starts with a line that has the folder of the languages in quotes.
+fn no_language(language: &str, list: &str) -> Error {
+    let folder = list.split('"').nth(1).unwrap_or("tessdata/");
+    let url =
+        format!("https://github.com/tesseract-ocr/tessdata_fast/raw/main/{language}.traineddata");
+    Error::OcrMissing {
+        what: format!("`ocr` needs Tesseract's language `{language}`, which is not in {folder}"),
+        fix: match cfg!(windows) {
+            true => format!("curl.exe -L -o \"{folder}{language}.traineddata\" {url}"),
+            false => format!("sudo apt-get install tesseract-ocr-{language}"),
+        },
+    }
+}
+
+/// Whether OCR works on this machine.
+pub fn diagnose() -> Vec<Diagnosis> {
+    let (ok, detail, fix) = match Ocr::new() {
+        Ok(ocr) => (
+            true,
+            format!("{} reads Japanese and English", ocr.program.display()),
+            None,
+        ),
+        Err(Error::OcrMissing { what, fix }) => (false, what, Some(fix)),
+        Err(other) => (false, other.to_string(), None),
+    };
+    vec![Diagnosis {
+        name: "OCR".into(),
+        ok,
+        detail,
+        fix,
+    }]
+}
