@@ -7,7 +7,10 @@ use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::{null, null_mut};
 
-use windows_sys::Win32::Foundation::{ERROR_ELEVATION_REQUIRED, HANDLE, INVALID_HANDLE_VALUE};
+use windows_sys::Win32::Foundation::{
+    ERROR_ELEVATION_REQUIRED, HANDLE, HANDLE_FLAG_INHERIT, INVALID_HANDLE_VALUE,
+    SetHandleInformation,
+};
 use windows_sys::Win32::System::Diagnostics::ToolHelp::{
     CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
 };
@@ -158,4 +161,13 @@ pub fn exit_code(status: ExitStatus) -> i32 {
 
 pub fn needs_elevation(error: &io::Error) -> bool {
     error.raw_os_error() == Some(ERROR_ELEVATION_REQUIRED.cast_signed())
+}
+
+/// Lets the programs that are started while `handle` is open inherit it, and gives the number that
+/// it has in them.
+pub fn inheritable(handle: &impl AsRawHandle) -> io::Result<usize> {
+    let handle = handle.as_raw_handle();
+    // SAFETY: the call only sets a flag, and fails on a handle that is not open.
+    check(unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) })?;
+    Ok(handle.addr())
 }

@@ -12,4 +12,6 @@ mod output;
 mod select;
 
 pub use child::{Child, command_for};
+#[cfg(windows)]
+pub use family::inheritable;
 pub use select::select_window;
