@@ -1,0 +1,201 @@
+//! The driver, and the start and end of its connection.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::json;
+use wfth_model::driver::{
+    About, Action, Camera, Driver, Error, Input, Listening, Monitor, Note, Query, Reach, Result,
+    Sink,
+};
+use wfth_model::{Deadline, Grid, Handle, Node, Rows};
+
+use crate::browser::Browser;
+use crate::cdp::Transport;
+use crate::document::Documents;
+use crate::events::{auto_attach, text};
+use crate::input::Hands;
+use crate::launch::Launched;
+use crate::{actions, settle};
+
+/// How long a browser gets to close by itself.
+const GRACE: Duration = Duration::from_secs(3);
+
+pub struct WebDriver {
+    documents: Documents,
+    hands: Hands,
+    launched: Option<Launched>,
+    product: String,
+    pid: u32,
+}
+
+impl WebDriver {
+    /// Takes charge of `page`, or of the first page that the browser shows.
+    pub fn start(
+        transport: Transport,
+        page: Option<String>,
+        launched: Option<Launched>,
+        deadline: Deadline,
+    ) -> Result<Self> {
+        let browser = Browser::connect(transport, page);
+        let mut driver = Self {
+            documents: Documents::new(browser.clone()),
+            hands: Hands::new(browser),
+            launched,
+            product: String::new(),
+            pid: 0,
+        };
+        match (driver.greet(deadline), &mut driver.launched) {
+            (Ok(()), _) => Ok(driver),
+            (Err(error), Some(launched)) => Err(Error::Blocked(format!(
+                "the browser did not start ({error}){}",
+                launched.last_words()
+            ))),
+            (Err(error), None) => Err(error),
+        }
+    }
+
+    fn greet(&mut self, deadline: Deadline) -> Result<()> {
+        let browser = self.browser().clone();
+        let version = browser.call("", "Browser.getVersion", json!({}), deadline)?;
+        let product = text(&version["product"]).split('/').next();
+        self.product = product
+            .unwrap_or_default()
+            .replace("Headless", "")
+            .to_lowercase();
+        if let Some(launched) = &self.launched {
+            self.pid = launched.child.id();
+            let folder = launched.downloads();
+            let downloads =
+                json!({ "behavior": "allow", "downloadPath": folder.to_string_lossy() });
+            browser.send("", "Browser.setDownloadBehavior", downloads);
+        } else if let Ok(all) =
+            browser.try_call("", "SystemInfo.getProcessInfo", json!({}), deadline)?
+        {
+            let mut processes = all["processInfo"].as_array().into_iter().flatten();
+            let main = processes.find(|it| it["type"] == "browser");
+            self.pid = main.and_then(|it| it["id"].as_u64()).unwrap_or(0) as u32;
+        }
+        // Only those who discover targets are told how one crashed.
+        browser.send("", "Target.setDiscoverTargets", json!({ "discover": true }));
+        browser.call("", "Target.setAutoAttach", auto_attach("page"), deadline)?;
+        if self.launched.is_none() && browser.state().pages.is_empty() {
+            return Err(Error::NotFound("the browser has no such page".into()));
+        }
+        let what = "the page does not answer; it may be busy, or showing a message box";
+        browser.wait(deadline, what, |state| {
+            let has_size = state.pages.first()?.view.width > 0;
+            (has_size || state.dialog.is_some()).then_some(())
+        })
+    }
+
+    pub fn browser(&self) -> &Browser {
+        &self.documents.browser
+    }
+}
+
+impl Driver for WebDriver {
+    fn about(&self) -> About {
+        let state = self.browser().state();
+        let monitors = (0..)
+            .zip(state.layout())
+            .map(|(index, (page, rect))| Monitor {
+                index,
+                primary: index == 0,
+                rect,
+                dpi: (page.view.scale * 96.0).round() as u32,
+            });
+        let first = state.pages.first();
+        About {
+            process: self.product.clone(),
+            pid: self.pid,
+            hwnd: first.map(|page| page.window).unwrap_or_default(),
+            cmdline: first.map(|page| page.url.clone()).unwrap_or_default(),
+            source: "cdp".into(),
+            monitors: monitors.collect(),
+            shared_desktop: None,
+        }
+    }
+
+    fn tree(&mut self, query: &Query, deadline: Deadline) -> Result<Node> {
+        self.documents.tree(query, deadline)
+    }
+
+    fn element(&mut self, handle: Handle, deadline: Deadline) -> Result<Node> {
+        self.documents.element(handle, deadline)
+    }
+
+    fn focused(&mut self, deadline: Deadline) -> Result<Option<Node>> {
+        self.documents.focused(deadline)
+    }
+
+    fn grid(&mut self, handle: Handle, rows: &Rows, deadline: Deadline) -> Result<Grid> {
+        self.documents.grid(handle, rows, deadline)
+    }
+
+    fn options(&mut self, handle: Handle, deadline: Deadline) -> Result<Option<Vec<String>>> {
+        actions::options(&self.documents, handle, deadline)
+    }
+
+    fn reach(&mut self, handle: Handle, deadline: Deadline) -> Result<Reach> {
+        self.documents.reach(handle, deadline)
+    }
+
+    fn input(&mut self, inputs: &[Input], deadline: Deadline) -> Result<()> {
+        self.hands.send(inputs, deadline)
+    }
+
+    fn perform(&mut self, handle: Handle, action: &Action, deadline: Deadline) -> Result<()> {
+        actions::perform(&self.documents, &mut self.hands, handle, action, deadline)
+    }
+
+    fn settle(&mut self, deadline: Deadline) -> Result<()> {
+        settle::settle(&mut self.hands, deadline)
+    }
+
+    fn wait_for_change(&mut self, deadline: Deadline) -> Result<bool> {
+        self.browser().wait_for_change(deadline)
+    }
+
+    fn camera(&mut self) -> Result<Box<dyn Camera>> {
+        Ok(Box::new(self.browser().clone()))
+    }
+
+    fn listen(&mut self, sink: Arc<dyn Sink>, deadline: Deadline) -> Result<Box<dyn Listening>> {
+        // A frame learns where it lies by being read.
+        match self.tree(&Query::default(), deadline) {
+            Ok(_) | Err(Error::Stale) => self.browser().listen(sink, deadline),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn navigate(&mut self, url: &str, deadline: Deadline) -> Result<()> {
+        self.hands.await_handled(deadline)?;
+        self.go_to(&self.documents.resolve(url, deadline)?, deadline)
+    }
+
+    fn notes(&mut self) -> Vec<Note> {
+        self.browser().state().notes.take()
+    }
+
+    fn close(&mut self, deadline: Deadline) -> Result<()> {
+        let deadline = deadline.at_most(GRACE);
+        self.hands.release(deadline);
+        if let Some(mut launched) = self.launched.take() {
+            self.browser().send("", "Browser.close", json!({}));
+            launched.child.wait(deadline);
+        }
+        self.browser().connection.link.close();
+        self.browser()
+            .state()
+            .ended
+            .get_or_insert(Error::Exited(None));
+        Ok(())
+    }
+}
+
+impl Drop for WebDriver {
+    fn drop(&mut self) {
+        _ = self.close(Deadline::after(GRACE));
+    }
+}

@@ -1,0 +1,183 @@
+//! What the browser is fetching for the pages that their own scripts can't see: documents, popups,
+//! scripts and style sheets.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use wfth_model::Deadline;
+
+use crate::cdp::Event;
+use crate::events::text;
+use crate::state::Page;
+
+/// How long something that was announced may take to begin. A `mailto:` link never does.
+const TO_BEGIN: Duration = Duration::from_secs(2);
+/// How long a frame, a script or the rest of a page that already shows is waited for.
+const TO_FINISH: Duration = Duration::from_secs(10);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Subject {
+    Frame(String),
+    Request(String),
+    Popup,
+}
+
+/// Something that is under way.
+#[derive(Clone)]
+pub struct Pending {
+    /// It in words, for a message.
+    pub what: String,
+    /// When to stop waiting for it. A page's next document is never given up.
+    pub expiry: Option<Deadline>,
+    session: String,
+    has_begun: bool,
+}
+
+#[derive(Default)]
+pub struct Loading {
+    pending: HashMap<Subject, Pending>,
+    /// Where the popups that were announced but have not appeared will go.
+    popups: Vec<String>,
+    /// There was input or a navigation since the pages last settled.
+    is_stirred: bool,
+    /// Counts what has begun or ended, so that a waiter can tell that nothing did.
+    pub activity: u64,
+    /// A script has arrived, and the browser may still be compiling it.
+    pub has_new_script: bool,
+}
+
+impl Loading {
+    pub fn stir(&mut self) {
+        self.is_stirred = true;
+    }
+
+    pub fn rest(&mut self) {
+        self.is_stirred = false;
+    }
+
+    /// What to wait for next.
+    pub fn next(&mut self) -> Option<&Pending> {
+        self.pending
+            .retain(|_, it| !it.expiry.is_some_and(Deadline::has_passed));
+        self.pending.values().next()
+    }
+
+    fn begin(&mut self, subject: Subject, event: &Event, what: String, wait: Option<Duration>) {
+        let pending = Pending {
+            what,
+            expiry: wait.map(Deadline::after),
+            session: event.session.clone(),
+            has_begun: wait != Some(TO_BEGIN),
+        };
+        self.pending.insert(subject, pending);
+        self.activity += 1;
+    }
+
+    fn end(&mut self, subject: &Subject) -> bool {
+        let was_pending = self.pending.remove(subject).is_some();
+        self.activity += u64::from(was_pending);
+        was_pending
+    }
+
+    pub fn forget_frame(&mut self, frame: &str) {
+        self.end(&Subject::Frame(frame.to_owned()));
+    }
+
+    pub fn forget_session(&mut self, session: &str) {
+        self.pending.retain(|_, it| it.session != session);
+    }
+
+    /// A popup appears blank, and only then goes where it was sent.
+    pub fn page_opened(&mut self, id: &str) {
+        let url = self.popups.pop().unwrap_or_default();
+        let Some(mut pending) = self.pending.get(&Subject::Popup).cloned() else {
+            return;
+        };
+        if self.popups.is_empty() {
+            self.end(&Subject::Popup);
+        }
+        if !url.is_empty() && !url.starts_with("about:") {
+            pending.expiry = Some(Deadline::after(TO_FINISH));
+            self.pending.insert(Subject::Frame(id.to_owned()), pending);
+        }
+    }
+
+    pub fn observe(&mut self, event: &Event, pages: &[Page]) {
+        let params = &event.params;
+        let id = text(params.pointer("/frame/id").unwrap_or(&params["frameId"]));
+        let frame = || Subject::Frame(id.to_owned());
+        let request = || Subject::Request(text(&params["requestId"]).to_owned());
+        let is_page = pages.iter().any(|page| page.id == id);
+        let is_awaited = is_page || self.is_stirred;
+        let loading = |url: &serde_json::Value| format!("{} is still loading", text(url));
+        match event.method.as_str() {
+            "Page.frameRequestedNavigation"
+                if is_awaited && params["disposition"] == "currentTab" =>
+            {
+                self.begin(frame(), event, loading(&params["url"]), Some(TO_BEGIN));
+            }
+            "Page.frameStartedNavigating" if is_awaited => {
+                let is_new = !text(&params["navigationType"])
+                    .to_lowercase()
+                    .contains("samedocument");
+                let wait =
+                    (!is_page || !is_new).then_some(if is_new { TO_FINISH } else { TO_BEGIN });
+                self.begin(frame(), event, loading(&params["url"]), wait);
+                self.is_stirred |= is_new;
+            }
+            "Page.frameNavigated" if params["type"] == "BackForwardCacheRestore" => {
+                _ = self.end(&frame())
+            }
+            "Page.frameNavigated" if self.pending.contains_key(&frame()) => {
+                self.pending.retain(|subject, it| {
+                    !(is_page && it.session == event.session && *subject != Subject::Popup)
+                });
+                self.begin(
+                    frame(),
+                    event,
+                    loading(&params["frame"]["url"]),
+                    Some(TO_FINISH),
+                );
+            }
+            "Page.navigatedWithinDocument" => {
+                if self.pending.get(&frame()).is_some_and(|it| !it.has_begun) {
+                    self.end(&frame());
+                }
+            }
+            // A script's history.pushState also starts and stops loading, around its other work.
+            "Page.frameStoppedLoading" => {
+                if self.pending.get(&frame()).is_some_and(|it| it.has_begun) {
+                    self.end(&frame());
+                }
+            }
+            "Page.frameDetached" if params["reason"] != "swap" => _ = self.end(&frame()),
+            "Page.downloadWillBegin" => _ = self.end(&frame()),
+            "Page.windowOpen" => {
+                self.popups.push(text(&params["url"]).to_owned());
+                self.begin(
+                    Subject::Popup,
+                    event,
+                    loading(&params["url"]),
+                    Some(TO_BEGIN),
+                );
+            }
+            "Network.requestWillBeSent"
+                if self.is_stirred && matches!(text(&params["type"]), "Script" | "Stylesheet") =>
+            {
+                // A worker's script has no loader, and its end is told only to the worker.
+                if !text(&params["loaderId"]).is_empty() {
+                    self.begin(
+                        request(),
+                        event,
+                        loading(&params["request"]["url"]),
+                        Some(TO_FINISH),
+                    );
+                }
+            }
+            "Network.loadingFinished" | "Network.loadingFailed" => {
+                self.has_new_script |= self.end(&request());
+            }
+            _ => {}
+        }
+    }
+}
