@@ -37,7 +37,8 @@ pub fn render(root: &Node, depth: Option<usize>) -> String {
     out
 }
 
-fn ready_locator(tree: &Tree<'_>, id: NodeId) -> Locator {
+/// The locator for `id`, which for a part of a grid is its address.
+pub fn ready_locator(tree: &Tree<'_>, id: NodeId) -> Locator {
     let grid = tree
         .containers(id)
         .find(|above| tree[*above].control_type == Role::DataGrid);

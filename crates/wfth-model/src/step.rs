@@ -54,7 +54,7 @@ impl fmt::Debug for Text {
 
 /// One thing to do or to check. It displays as the line of a flow that means it.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
+#[allow(missing_docs, clippy::large_enum_variant)]
 pub enum Step {
     /// Clicks with the left button.
     Click {

@@ -103,11 +103,22 @@ impl Ocr {
         pattern: &str,
         deadline: Deadline,
     ) -> Result<Vec<Rect>> {
+        let found = self.find_matches(picture, pattern, deadline)?;
+        Ok(found.into_iter().map(|(place, _)| place).collect())
+    }
+
+    /// Like [`find_text`](Self::find_text), with the text that matched at each place.
+    pub fn find_matches(
+        &self,
+        picture: &Picture,
+        pattern: &str,
+        deadline: Deadline,
+    ) -> Result<Vec<(Rect, String)>> {
         let regex = Regex::new(&normalise_pattern(pattern))?;
         let lines = self.read(picture, deadline)?;
         let places = lines.iter().flat_map(|line| {
             let found = regex.find_iter(&line.text);
-            found.filter_map(|it| line.place_of(it.range()))
+            found.filter_map(|it| Some((line.place_of(it.range())?, it.as_str().to_owned())))
         });
         Ok(places.collect())
     }

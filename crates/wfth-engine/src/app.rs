@@ -1,0 +1,89 @@
+//! One open app, and what the engine remembers about it between steps.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::time::Instant;
+
+use wfth_model::driver::{Camera, Driver, Note, Picture, Result};
+use wfth_model::{Deadline, Handle, Point, Rect};
+
+use crate::turn::Turn;
+
+/// How many lines of output a failure shows.
+const LAST_LINES: usize = 12;
+
+pub struct App {
+    pub name: String,
+    /// Dropped before the driver, which it may depend on.
+    camera: Option<Box<dyn Camera>>,
+    pub driver: Box<dyn Driver>,
+    /// Input has been sent that the app may not have handled yet.
+    pub is_busy: bool,
+    /// When the app was seen to have handled the last action.
+    pub handled_at: Option<Instant>,
+    pub last_action: Option<String>,
+    pub last_click: Option<(Point, Instant)>,
+    /// Where each window was last seen to stand still.
+    pub still_windows: HashMap<Handle, Option<Rect>>,
+    /// The fields that a secret was typed into.
+    pub secret_fields: HashSet<Handle>,
+    /// What expectations saw before the last action, and since, by their targets and checks.
+    pub seen_before: HashMap<String, u64>,
+    pub seen_since: HashMap<String, u64>,
+    /// The locators whose own keys have been given up on once, and need no head start again.
+    pub fallen_back: HashSet<String>,
+    pub last_lines: VecDeque<String>,
+    /// Dropped after the driver, so that the next test finds the desktop clear.
+    _turn: Option<Turn>,
+}
+
+impl App {
+    pub fn new(name: &str, driver: Box<dyn Driver>, turn: Option<Turn>) -> Self {
+        Self {
+            name: name.to_owned(),
+            camera: None,
+            driver,
+            is_busy: true,
+            handled_at: None,
+            last_action: None,
+            last_click: None,
+            still_windows: HashMap::new(),
+            secret_fields: HashSet::new(),
+            seen_before: HashMap::new(),
+            seen_since: HashMap::new(),
+            fallen_back: HashSet::new(),
+            last_lines: VecDeque::new(),
+            _turn: turn,
+        }
+    }
+
+    /// Waits until the app has handled all input.
+    pub fn catch_up(&mut self, deadline: Deadline) -> Result<()> {
+        if self.is_busy {
+            self.driver.settle(deadline)?;
+            self.is_busy = false;
+            self.handled_at = self.last_action.is_some().then(Instant::now);
+        }
+        Ok(())
+    }
+
+    pub fn shoot(&mut self, deadline: Deadline) -> Result<Picture> {
+        let camera = match self.camera.take() {
+            Some(camera) => camera,
+            None => self.driver.camera()?,
+        };
+        self.camera.insert(camera).shoot(deadline)
+    }
+
+    /// Takes what the app has said, and keeps the end of it for a failure.
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        let notes = self.driver.notes();
+        let telling = notes
+            .iter()
+            .filter(|note| note.error || note.source != "network");
+        self.last_lines
+            .extend(telling.map(|note| format!("{}: {}", note.source, note.text)));
+        self.last_lines
+            .drain(..self.last_lines.len().saturating_sub(LAST_LINES));
+        notes
+    }
+}

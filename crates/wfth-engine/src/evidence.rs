@@ -1,0 +1,172 @@
+//! What is kept when a step fails: a picture, the tree, and what they say about the cause.
+
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{fs, io};
+
+use wfth_model::driver::{self, Error, Picture, Query};
+use wfth_model::{Deadline, Locator, Node, Rect, Role, Tree, outline, text};
+
+use crate::app::App;
+use crate::{Failure, FailureKind, Options, Secrets};
+
+/// How long the reading of the tree may take, and the picture too.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Where the files of one step go.
+pub struct Evidence {
+    dir: PathBuf,
+    step: usize,
+}
+
+impl Evidence {
+    pub fn new(dir: PathBuf, step: usize) -> Self {
+        Self { dir, step }
+    }
+
+    /// Writes a new file whose name ends in `ending`. No earlier file is overwritten.
+    pub fn save(&self, ending: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+        fs::create_dir_all(&self.dir)?;
+        let names = (1..).map(|count| match count {
+            1 => format!("{:03}-{ending}", self.step),
+            _ => format!("{:03}.{count}-{ending}", self.step),
+        });
+        let file = names
+            .map(|name| self.dir.join(name))
+            .find(|file| !file.exists())
+            .unwrap_or_default();
+        fs::write(&file, bytes)?;
+        Ok(file)
+    }
+
+    pub fn save_picture(&self, name: &str, picture: &Picture) -> io::Result<PathBuf> {
+        self.save(
+            &format!("{name}.png"),
+            &wfth_vision::encode_png(picture).map_err(io::Error::other)?,
+        )
+    }
+
+    /// Adds to `failure` what the app looks like now.
+    pub fn explain(
+        &self,
+        failure: &mut Failure,
+        app: &mut App,
+        target: Option<&Locator>,
+        secrets: &Secrets,
+        options: &Options,
+    ) {
+        let deadline = || Deadline::after(options.scaled(PATIENCE));
+        let mut root = None;
+        if !matches!(failure.kind, FailureKind::Crash | FailureKind::Hang) {
+            match driver::snapshot(app.driver.as_mut(), &Query::default(), deadline()) {
+                Ok(tree) => root = Some(tree),
+                // Whatever the step made of it, this is the cause.
+                Err(error @ Error::Exited(_)) => {
+                    *failure = Failure {
+                        step: failure.step.take(),
+                        place: failure.place.take(),
+                        ..error.into()
+                    };
+                }
+                Err(error) => tracing::debug!("no tree for the failure: {error}"),
+            }
+        }
+        if matches!(failure.kind, FailureKind::Crash | FailureKind::Hang) {
+            failure.after = app.last_action.clone();
+        }
+
+        // Without the tree, nobody knows where a secret is on the screen.
+        if failure.kind != FailureKind::Crash && (root.is_some() || secrets.is_empty()) {
+            let picture =
+                app.shoot(deadline())
+                    .map_err(io::Error::other)
+                    .and_then(|mut picture| {
+                        wfth_vision::blank(
+                            &mut picture,
+                            &secret_areas(root.as_ref(), app, secrets),
+                        );
+                        self.save_picture("failure", &picture)
+                    });
+            failure.screenshot = picture
+                .inspect_err(|error| tracing::warn!("no picture of the failure: {error}"))
+                .ok();
+        }
+
+        let Some(mut root) = root else { return };
+        root.for_each_mut(&mut |node| {
+            if app.secret_fields.contains(&node.handle) {
+                node.for_each_mut(&mut |part| part.value = None);
+            }
+        });
+        secrets.scrub_tree(&mut root);
+        let tree = Tree::new(&root);
+        failure.dialogs = dialogs(&tree);
+        if let Some(target) = target
+            .filter(|it| failure.candidates.is_empty() && tree.search(it).matches().is_empty())
+        {
+            failure.candidates = suggestions(&tree, target);
+        }
+        let json = serde_json::to_vec(&root).map_err(io::Error::from);
+        let saved = self
+            .save("tree.txt", outline::render(&root, None).as_bytes())
+            .and(json);
+        let saved = saved.and_then(|json| self.save("tree.json", &json));
+        failure.tree = saved
+            .inspect_err(|error| tracing::warn!("the tree was not saved: {error}"))
+            .ok();
+    }
+}
+
+/// Where a picture would show a secret.
+pub fn secret_areas(root: Option<&Node>, app: &App, secrets: &Secrets) -> Vec<Rect> {
+    let shows_secret = |node: &&Node| {
+        let has_secret_text = node
+            .value
+            .iter()
+            .chain([&node.name])
+            .any(|text| secrets.are_in(text));
+        !node.hidden && (has_secret_text || app.secret_fields.contains(&node.handle))
+    };
+    root.into_iter()
+        .flat_map(Node::walk)
+        .filter(shows_secret)
+        .filter_map(|node| node.rect)
+        .collect()
+}
+
+fn suggestions(tree: &Tree<'_>, target: &Locator) -> Vec<String> {
+    let missing_scope = target
+        .within
+        .as_deref()
+        .filter(|scope| tree.scopes(scope).is_empty());
+    let near = tree.nearest(missing_scope.unwrap_or(target));
+    near.into_iter()
+        .map(|id| {
+            format!(
+                "{}, which is {}",
+                outline::ready_locator(tree, id),
+                tree[id]
+            )
+        })
+        .collect()
+}
+
+/// Each open dialog, the frontmost first, with the text that it shows.
+fn dialogs(tree: &Tree<'_>) -> Vec<String> {
+    let is_dialog = |id: &_| *id != Tree::ROOT && tree[*id].control_type == Role::Window;
+    let describe = |window| {
+        let inside = tree
+            .ids()
+            .filter(|id| tree.window(*id) == window && !tree.is_hidden(*id));
+        let texts = inside
+            .map(|id| tree.node(id))
+            .filter(|it| it.control_type == Role::Text && !it.name.is_empty());
+        let texts: Vec<_> = texts.map(|it| it.name.as_str()).collect();
+        format!("{} says {}", tree[window], text::excerpt(&texts.join(" ")))
+    };
+    tree.windows()
+        .into_iter()
+        .filter(is_dialog)
+        .map(describe)
+        .collect()
+}

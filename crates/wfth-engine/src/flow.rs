@@ -1,0 +1,83 @@
+//! Feeding a session from a flow file.
+
+use std::collections::VecDeque;
+
+use wfth_flow::{Cursor, Line, What};
+use wfth_model::Step;
+use wfth_model::driver::Settings;
+
+use crate::session::Result;
+use crate::{Context, Failure, FailureKind, Place, Session, steps};
+
+/// Opens the flow's apps in `session` and runs its steps, up to the first that fails. The caller
+/// ends the session. What `settings` leaves at its default, the flow may set.
+pub fn run_flow(session: &mut Session, mut flow: Cursor, settings: &Settings) -> Result<()> {
+    for (name, value) in flow.secrets() {
+        session.keep_secret(&value, &format!("${{secret.{name}}}"));
+    }
+    for app in flow.apps() {
+        let mut settings = settings.clone();
+        settings.auth = settings.auth.or_else(|| app.auth.clone());
+        if settings.backend == Default::default() {
+            settings.backend = app.backend.unwrap_or_default();
+        }
+        session.open(&app.name, &app.target, &settings, app.timeout)?;
+    }
+    if let [first, _, ..] = flow.apps() {
+        session.switch_to(&first.name)?;
+    }
+
+    let mut ahead = VecDeque::new();
+    while let Some(line) = ahead.pop_front().or_else(|| flow.next()) {
+        let line = line.map_err(|error| Failure::new(FailureKind::Invalid, error.to_string()))?;
+        let step = match &line.what {
+            What::Step(step) => step,
+            What::Use(app) => {
+                session.switch_to(app)?;
+                continue;
+            }
+            What::Skipped(step) => {
+                session.skip(step, &context(&line))?;
+                continue;
+            }
+        };
+        // Reading on is safe here: only `read` changes what later lines mean, and it ends the look.
+        while steps::is_action(step)
+            && let Some(next) = flow.next()
+        {
+            let goes_on = match &next {
+                Ok(
+                    line @ Line {
+                        what: What::Step(step @ Step::Expect { .. }),
+                        ..
+                    },
+                ) => {
+                    session.foresee(step, &context(line));
+                    true
+                }
+                Ok(line) => matches!(line.what, What::Skipped(_)),
+                Err(_) => false,
+            };
+            ahead.push_back(next);
+            if !goes_on {
+                break;
+            }
+        }
+        if let (Some(text), Step::Read { into, .. }) = (session.run(step, &context(&line))?, step) {
+            flow.bind(into, &text);
+        }
+    }
+    Ok(())
+}
+
+fn context(line: &Line) -> Context {
+    let place = Place {
+        file: line.place.file.clone(),
+        line: line.place.line,
+    };
+    Context {
+        place: Some(place),
+        timeout: line.timeout,
+        covers: line.covers.clone(),
+    }
+}

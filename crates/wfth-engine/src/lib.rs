@@ -1,0 +1,32 @@
+//! Runs steps against an app, the same way for every caller and every platform.
+//!
+//! [`open`] picks the driver for a target. A [`Session`] holds the open apps of one test case and
+//! runs [`Step`](wfth_model::Step)s on them: it waits until a step can be done, does it, reads the
+//! result back, and writes what happened to the [`Journal`]. A step that can't be done ends in a
+//! [`Failure`], which carries its own evidence. [`run_flow`] feeds a session from a flow file.
+
+mod actor;
+mod aim;
+mod app;
+mod evidence;
+mod failure;
+mod find;
+mod flow;
+pub mod interrupt;
+pub mod journal;
+mod options;
+mod platform;
+mod problem;
+mod questions;
+mod secrets;
+mod session;
+mod steps;
+mod turn;
+
+pub use failure::{Failure, FailureKind, Place};
+pub use flow::run_flow;
+pub use journal::Journal;
+pub use options::Options;
+pub use platform::{doctor, list, open};
+pub use secrets::Secrets;
+pub use session::{Context, Outcome, Session};

@@ -1,0 +1,407 @@
+//! One test case: its open apps, its steps, and its part of the journal.
+
+use std::time::{Duration, Instant};
+
+use wfth_model::driver::{Driver, Error, Query, Settings, Target};
+use wfth_model::{Deadline, Locator, Step, Tree};
+
+use crate::actor::{Actor, Sightings};
+use crate::app::App;
+use crate::evidence::Evidence;
+use crate::journal::{Event, StepRecord, StepStatus};
+use crate::turn::Turn;
+use crate::{Failure, FailureKind, Journal, Options, Place, Secrets, platform, steps};
+
+/// How long an app gets to close by itself before it is killed.
+const CLOSING: Duration = Duration::from_secs(3);
+
+pub(crate) type Result<T> = std::result::Result<T, Box<Failure>>;
+
+/// What comes with a step besides the step itself.
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    /// Where it is written.
+    pub place: Option<Place>,
+    /// How long it may wait, in place of the session's timeout.
+    pub timeout: Option<Duration>,
+    /// The requirements that it covers.
+    pub covers: Vec<String>,
+}
+
+/// How a case ended.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// Why it did not pass.
+    pub failure: Option<Box<Failure>>,
+    /// How many assertions ran and held.
+    pub assertions: usize,
+    /// What deserves a look, though it failed nothing.
+    pub warnings: Vec<String>,
+}
+
+/// One test case in progress. Dropping it ends the apps that it launched.
+pub struct Session {
+    options: Options,
+    journal: Journal,
+    case: String,
+    apps: Vec<App>,
+    current: usize,
+    secrets: Secrets,
+    sightings: Sightings,
+    steps: usize,
+    began: Instant,
+    outcome: Outcome,
+}
+
+impl Session {
+    /// Begins the case `case`, an id that is also the name of its folder of evidence.
+    pub fn begin(
+        options: Options,
+        journal: Journal,
+        case: &str,
+        name: &str,
+        covers: &[String],
+    ) -> Result<Self> {
+        let session = Self {
+            options,
+            journal,
+            case: case.to_owned(),
+            apps: Vec::new(),
+            current: 0,
+            secrets: Secrets::default(),
+            sightings: Sightings::default(),
+            steps: 0,
+            began: Instant::now(),
+            outcome: Outcome::default(),
+        };
+        session.write(Event::CaseStart {
+            name: name.to_owned(),
+            covers: covers.to_vec(),
+        })?;
+        Ok(session)
+    }
+
+    /// From now on, `stand_in` is written wherever `value` would be.
+    pub fn keep_secret(&mut self, value: &str, stand_in: &str) {
+        self.secrets.add(value, stand_in);
+    }
+
+    /// Opens an app under `name`. Steps go to the first app until [`switch_to`](Self::switch_to).
+    pub fn open(
+        &mut self,
+        name: &str,
+        target: &Target,
+        settings: &Settings,
+        timeout: Option<Duration>,
+    ) -> Result<()> {
+        let interrupted = || Failure::new(FailureKind::Interrupted, "the run was stopped");
+        let desktop = platform::shared_desktop(target, settings);
+        let turn = desktop
+            .map(|desktop| Turn::take(&desktop).ok_or_else(interrupted))
+            .transpose()?;
+        let timeout = self
+            .options
+            .scaled(timeout.unwrap_or(self.options.launch_timeout));
+        let driver = platform::open(target, settings, timeout)
+            .map_err(|error| self.scrubbed(error.into()))?;
+        let about = driver.about();
+        self.apps.push(App::new(name, driver, turn));
+        self.write(Event::App {
+            app: name.to_owned(),
+            process: about.process,
+            pid: about.pid,
+            cmdline: self.secrets.scrub(&about.cmdline),
+            source: about.source,
+        })
+    }
+
+    /// Sends the following steps to the app called `name`.
+    pub fn switch_to(&mut self, name: &str) -> Result<()> {
+        let unknown = || Failure::new(FailureKind::Invalid, format!("no app is called {name:?}"));
+        let next = self
+            .apps
+            .iter()
+            .position(|app| app.name == name)
+            .ok_or_else(unknown)?;
+        // What was done to this app may be what the other is about to show.
+        self.check_alive(self.current)?;
+        self.apps[next].handled_at = self.apps[self.current]
+            .handled_at
+            .max(self.apps[next].handled_at);
+        self.apps[next].seen_before.clear();
+        self.current = next;
+        let (app, deadline) = (
+            &mut self.apps[next],
+            Deadline::after(self.options.scaled(self.options.timeout)),
+        );
+        // Keys go to the window in front, and a `press` has no element to bring there.
+        let query = Query {
+            depth: Some(1),
+            ..Default::default()
+        };
+        if let Ok(root) = app.driver.tree(&query, deadline) {
+            let tree = Tree::new(&root);
+            _ = app.driver.reach(tree[tree.windows()[0]].handle, deadline);
+        }
+        Ok(())
+    }
+
+    /// The driver of the current app, once it has handled all input.
+    pub fn driver(&mut self) -> Result<&mut dyn Driver> {
+        self.check_alive(self.current)?;
+        Ok(self.apps[self.current].driver.as_mut())
+    }
+
+    /// Tells the session that `step` will be checked right after the next action. An expectation
+    /// that is known to have changed with the action passes without the dwell.
+    pub fn foresee(&mut self, step: &Step, context: &Context) {
+        if let Step::Expect { target, checks } = step {
+            _ = self.acting(context, &mut StepRecord::default(), |actor| {
+                actor.foresee(target, checks)
+            });
+        }
+    }
+
+    /// Runs one step, and returns the text that it read.
+    pub fn run(&mut self, step: &Step, context: &Context) -> Result<Option<String>> {
+        if let Step::Fill { with: text, .. } | Step::Type(text) = step
+            && let Some(stand_in) = text.stand_in()
+        {
+            self.secrets.add(text.expose(), stand_in);
+        }
+        let began = Instant::now();
+        let mut record = self.next_record(&step.to_string(), context);
+        record.assertion = step.is_assertion();
+        let done = self.acting(context, &mut record, |actor| {
+            let done = actor.run(step);
+            if steps::is_action(step) && done.is_ok() {
+                actor.app.seen_before = std::mem::take(&mut actor.app.seen_since);
+                actor.app.last_action = Some(actor.record.step.clone());
+                actor.app.handled_at = Some(Instant::now());
+            }
+            done
+        })?;
+        record.duration = began.elapsed().as_secs_f64();
+
+        let done = done.map_err(|problem| {
+            let failure = Failure {
+                step: Some(record.step.clone()),
+                place: context.place.clone(),
+                ..*problem.failure
+            };
+            self.explain_current(failure, steps::target(step))
+        });
+        match &done {
+            Ok(_) => record.status = StepStatus::Passed,
+            Err(failure) => record.failure = Some((**failure).clone()),
+        }
+        self.outcome.assertions += usize::from(record.assertion && done.is_ok());
+        self.write_step(record)?;
+        self.write_notes(self.current)?;
+        done
+    }
+
+    /// Notes a step that is not run because its condition is false.
+    pub fn skip(&mut self, step: &str, context: &Context) -> Result<()> {
+        let record = self.next_record(step, context);
+        self.write_step(StepRecord {
+            status: StepStatus::Skipped,
+            ..record
+        })
+    }
+
+    /// Ends the case, with `failure` if it has one. An app that crashed or hung over the last action
+    /// fails a case that would have passed.
+    pub fn end(mut self, mut failure: Option<Box<Failure>>) -> Outcome {
+        for index in 0..self.apps.len() {
+            if failure.is_none() {
+                failure = self.check_final_state(index).err();
+            }
+            _ = self.write_notes(index);
+        }
+        let unproven = std::mem::take(&mut self.sightings.expected_absent);
+        for locator in unproven {
+            if self.sightings.matched.insert(locator.clone()) {
+                let message = format!(
+                    "{locator} was expected to be absent, but never matched anything in this run; is it spelt right?"
+                );
+                _ = self.warn(&message);
+            }
+        }
+        while let Some(mut app) = self.apps.pop() {
+            let is_hung = failure
+                .as_ref()
+                .is_some_and(|it| it.kind == FailureKind::Hang);
+            _ = app.driver.close(Deadline::after(if is_hung {
+                Duration::ZERO
+            } else {
+                self.options.scaled(CLOSING)
+            }));
+        }
+        let failure = failure.map(|failure| self.scrubbed(*failure));
+        let end = Event::CaseEnd {
+            duration: self.began.elapsed().as_secs_f64(),
+            assertions: self.outcome.assertions,
+            failure: failure.clone(),
+        };
+        let unwritten = self.write(end).err();
+        Outcome {
+            failure: failure.or(unwritten),
+            ..self.outcome
+        }
+    }
+
+    pub(crate) fn acting<T>(
+        &mut self,
+        context: &Context,
+        record: &mut StepRecord,
+        act: impl FnOnce(&mut Actor<'_>) -> T,
+    ) -> Result<T> {
+        let timeout = self
+            .options
+            .scaled(context.timeout.unwrap_or(self.options.timeout));
+        let evidence = self.evidence();
+        let no_app = || Failure::new(FailureKind::Invalid, "no app is open");
+        Ok(act(&mut Actor {
+            app: self.apps.get_mut(self.current).ok_or_else(no_app)?,
+            options: &self.options,
+            secrets: &self.secrets,
+            sightings: &mut self.sightings,
+            evidence: &evidence,
+            record,
+            timeout,
+            deadline: Deadline::after(timeout),
+            waiting_since: Instant::now(),
+            tries: 0,
+        }))
+    }
+
+    fn check_alive(&mut self, index: usize) -> Result<()> {
+        let deadline = Deadline::after(self.options.scaled(self.options.timeout));
+        match self.apps.get_mut(index).map(|app| app.catch_up(deadline)) {
+            Some(Ok(()) | Err(Error::Stale)) => Ok(()),
+            Some(Err(error)) => Err(self.explain(index, error.into(), None)),
+            None => Err(Box::new(Failure::new(
+                FailureKind::Invalid,
+                "no app is open",
+            ))),
+        }
+    }
+
+    fn check_final_state(&mut self, index: usize) -> Result<()> {
+        let app = &mut self.apps[index];
+        app.is_busy = true;
+        match app.catch_up(Deadline::after(self.options.scaled(self.options.timeout))) {
+            // A test may end by closing its app.
+            Ok(()) | Err(Error::Stale | Error::Exited(Some(0))) => Ok(()),
+            Err(Error::Exited(None)) => self.warn("the app exited, and its exit code is not known"),
+            Err(error) => Err(self.explain(index, error.into(), None)),
+        }
+    }
+
+    pub(crate) fn explain_current(
+        &mut self,
+        failure: Failure,
+        target: Option<&Locator>,
+    ) -> Box<Failure> {
+        self.explain(self.current, failure, target)
+    }
+
+    fn explain(
+        &mut self,
+        index: usize,
+        mut failure: Failure,
+        target: Option<&Locator>,
+    ) -> Box<Failure> {
+        if failure.kind != FailureKind::Interrupted {
+            let evidence = self.evidence();
+            evidence.explain(
+                &mut failure,
+                &mut self.apps[index],
+                target,
+                &self.secrets,
+                &self.options,
+            );
+            _ = self.write_notes(index);
+            failure.output = self.apps[index].last_lines.iter().cloned().collect();
+        }
+        self.scrubbed(failure)
+    }
+
+    fn scrubbed(&self, mut failure: Failure) -> Box<Failure> {
+        failure.scrub(&self.secrets);
+        Box::new(failure)
+    }
+
+    fn evidence(&self) -> Evidence {
+        Evidence::new(
+            self.journal.dir().join("evidence").join(&self.case),
+            self.steps,
+        )
+    }
+
+    fn next_record(&mut self, step: &str, context: &Context) -> StepRecord {
+        self.steps += 1;
+        StepRecord {
+            index: self.steps,
+            step: self.secrets.scrub(step),
+            place: context.place.clone(),
+            covers: context.covers.clone(),
+            ..StepRecord::default()
+        }
+    }
+
+    fn write_step(&mut self, mut record: StepRecord) -> Result<()> {
+        let matched = record
+            .matched
+            .iter_mut()
+            .flat_map(|it| [&mut it.strategy, &mut it.element]);
+        for text in matched
+            .chain(&mut record.actual)
+            .chain(&mut record.warnings)
+        {
+            *text = self.secrets.scrub(text);
+        }
+        self.outcome
+            .warnings
+            .extend(record.warnings.iter().cloned());
+        self.write(Event::Step(Box::new(record)))
+    }
+
+    fn write_notes(&mut self, index: usize) -> Result<()> {
+        let mut notes = self.apps[index].take_notes();
+        for note in &mut notes {
+            note.text = self.secrets.scrub(&note.text);
+        }
+        let faults: Vec<_> = notes
+            .iter()
+            .filter(|note| note.source == "exception")
+            .map(|note| note.text.clone())
+            .collect();
+        if !notes.is_empty() {
+            self.write(Event::Output { notes })?;
+        }
+        faults.iter().try_for_each(|fault| {
+            self.warn(&format!(
+                "the app threw {}",
+                wfth_model::text::excerpt(fault)
+            ))
+        })
+    }
+
+    fn warn(&mut self, message: &str) -> Result<()> {
+        let message = self.secrets.scrub(message);
+        self.outcome.warnings.push(message.clone());
+        self.write(Event::Warning { message })
+    }
+
+    fn write(&self, event: Event) -> Result<()> {
+        self.journal.write(&self.case, event).map_err(|error| {
+            let message = format!(
+                "can't write the journal in {}: {error}",
+                self.journal.dir().display()
+            );
+            Box::new(Failure::new(FailureKind::Blocked, message))
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! Waiting for an expectation, without letting it pass on the app as it was before the action.
+//!
+//! The driver's `settle` covers what an app does in its event handlers. It can't cover what a timer
+//! or a worker thread does later. So an expectation that sees exactly what it saw before the action
+//! has learnt nothing about the action yet, and has to go on holding for the dwell.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Instant;
+
+use wfth_model::{Check, Deadline, Locator, Role};
+
+use super::checks::{Reading, unreadable};
+use crate::FailureKind;
+use crate::actor::Actor;
+use crate::find::{Among, Found, Sighting};
+use crate::problem::{Attempt, Problem};
+
+/// What one look at an expectation's target showed.
+struct Observation {
+    /// The first check that does not hold, or why the checks can't be judged.
+    objection: Option<Problem>,
+    actual: String,
+    /// Equal for two looks at the same state.
+    fingerprint: u64,
+    /// It would hold in many states of the app, such as the one before the action.
+    is_loose: bool,
+}
+
+fn wants_absence(check: &Check) -> bool {
+    matches!(check, Check::Exists(false) | Check::Visible(false))
+}
+
+fn key(target: &Locator, checks: &[Check]) -> String {
+    let kinds: Vec<_> = checks.iter().map(|check| check.field().0).collect();
+    format!("{target} {kinds:?}")
+}
+
+impl Actor<'_> {
+    pub(super) fn expect(&mut self, target: &Locator, checks: &[Check]) -> Attempt<()> {
+        if checks.is_empty() {
+            return Err(Problem::fatal(
+                FailureKind::Invalid,
+                "`expect` needs something to check",
+            ));
+        }
+        let key = key(target, checks);
+        let before = self.app.seen_before.get(&key).copied();
+        let mut first = None;
+        let seen = self.until(|actor| {
+            loop {
+                let mut seen = actor.observe(target, checks)?;
+                let has_changed = *first.get_or_insert(seen.fingerprint) != seen.fingerprint;
+                if let Some(objection) = seen.objection.take() {
+                    return Err(objection);
+                }
+                let may_be_stale =
+                    before.map_or(seen.is_loose, |before| before == seen.fingerprint);
+                match actor.dwell_ends().filter(|_| may_be_stale && !has_changed) {
+                    Some(end) => actor.rest_until_change(end)?,
+                    None => return Ok(seen),
+                }
+            }
+        })?;
+        self.app.seen_since.insert(key, seen.fingerprint);
+        self.record.actual = Some(seen.actual);
+        if checks.iter().any(wants_absence) {
+            self.sightings.expected_absent.push(target.to_string());
+        }
+        Ok(())
+    }
+
+    /// Notes what an expectation sees now, ahead of the action that it follows.
+    pub fn foresee(&mut self, target: &Locator, checks: &[Check]) {
+        if target.strategies().iter().any(Locator::is_visual) || self.catch_up().is_err() {
+            return;
+        }
+        let fingerprint = match self.observe(target, checks) {
+            Ok(seen) => seen.fingerprint,
+            // It certainly does not hold yet, which is all that matters.
+            Err(problem) if problem.failure.kind == FailureKind::ElementNotFound => 0,
+            Err(_) => return,
+        };
+        self.app.seen_since.insert(key(target, checks), fingerprint);
+    }
+
+    /// When the dwell after the last action ends, unless it has.
+    pub(super) fn dwell_ends(&self) -> Option<Deadline> {
+        let dwell = self.options.scaled(self.options.dwell);
+        let left = (self.app.handled_at? + dwell).checked_duration_since(Instant::now())?;
+        Some(Deadline::after(left))
+    }
+
+    pub(super) fn rest_until_change(&mut self, end: Deadline) -> Attempt<()> {
+        std::thread::sleep(end.at_most(crate::aim::STILL).remaining());
+        self.await_change(end)?;
+        self.catch_up()
+    }
+
+    pub(super) fn read_text(&mut self, target: &Locator) -> Attempt<String> {
+        let text = self.until(|actor| {
+            let found = actor.find(target)?;
+            actor.text_of(&found).map(String::from)
+        })?;
+        self.record.actual = Some(wfth_model::text::excerpt(&text));
+        Ok(text)
+    }
+
+    pub(super) fn text_of<'a>(&self, found: &'a Found) -> Attempt<&'a str> {
+        let is_row = found.part.is_some_and(|part| part.column.is_none()) && !found.is_visual;
+        let is_picture = found.is_visual && found.node.control_type == Role::Image;
+        found
+            .node
+            .text()
+            .filter(|_| !is_row && !is_picture)
+            .ok_or_else(|| unreadable("text", &found.node))
+    }
+
+    fn observe(&mut self, target: &Locator, checks: &[Check]) -> Attempt<Observation> {
+        // A hidden label often holds its message already, so properties are those of what is shown.
+        let is_about_presence =
+            |check: &Check| matches!(check, Check::Exists(_) | Check::Visible(false));
+        let needs_hidden = checks.iter().all(|it| matches!(it, Check::Exists(_)))
+            || (checks.len() > 1 && checks.contains(&Check::Visible(false)));
+        let among = if needs_hidden {
+            Among::All
+        } else {
+            Among::Shown
+        };
+        let accepts_absence = checks.iter().all(wants_absence);
+
+        let found = match self.look(target, among, accepts_absence)? {
+            Sighting::Present(found) => found,
+            Sighting::Absent(mut problem) => {
+                if checks
+                    .iter()
+                    .all(|it| is_about_presence(it) || *it == Check::Visible(true))
+                {
+                    problem.failure.kind = FailureKind::Expectation;
+                }
+                let (name, value) = checks[0].field();
+                let objection = (!accepts_absence)
+                    .then(|| problem.comparing(format!("{name}: {value}"), "no such element"));
+                return Ok(Observation {
+                    objection,
+                    actual: "absent".into(),
+                    fingerprint: 1,
+                    is_loose: true,
+                });
+            }
+        };
+
+        let mut hasher = DefaultHasher::new();
+        let (mut objection, mut actual, mut is_loose) = (None, Vec::new(), true);
+        for check in checks {
+            let Reading {
+                holds,
+                actual: seen,
+                contents,
+                is_loose: loose,
+            } = self.judge(&found, target, check)?;
+            (&seen, contents).hash(&mut hasher);
+            is_loose &= loose;
+            let (name, value) = check.field();
+            if !holds && objection.is_none() {
+                let expected = match check {
+                    Check::Text(text) | Check::Contains(text) => wfth_model::text::excerpt(text),
+                    _ => value,
+                };
+                let message = format!("{} is not as expected", found.node);
+                let problem = Problem::not_yet(FailureKind::Expectation, message);
+                objection = Some(problem.comparing(format!("{name}: {expected}"), seen.clone()));
+            }
+            actual.push(seen);
+        }
+        actual.dedup();
+        Ok(Observation {
+            objection,
+            actual: actual.join(", "),
+            fingerprint: hasher.finish(),
+            is_loose,
+        })
+    }
+}

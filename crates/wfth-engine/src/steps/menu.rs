@@ -1,0 +1,91 @@
+//! Following a path through menus.
+
+use wfth_model::driver::Wanted;
+use wfth_model::{Handle, NodeId, Role, Tree, text};
+
+use crate::FailureKind;
+use crate::actor::Actor;
+use crate::find::{Found, ambiguous};
+use crate::journal::Matched;
+use crate::problem::{Attempt, Problem};
+
+impl Actor<'_> {
+    pub(super) fn menu(&mut self, path: &[String]) -> Attempt<()> {
+        let mut opened = Vec::new();
+        for (depth, name) in path.iter().enumerate() {
+            let handle = self.until(|actor| {
+                let root = actor.read(vec![Wanted::roles([
+                    Role::MenuBar,
+                    Role::Menu,
+                    Role::MenuItem,
+                ])])?;
+                let tree = Tree::new(&root);
+                let item = Found::at(&tree, menu_item(&tree, name, &opened)?);
+                // A second click would close it.
+                if item.node.expanded != Some(true) || depth + 1 == path.len() {
+                    actor.click_then(&item, Vec::new())?;
+                }
+                actor.record.matched = Some(Matched {
+                    strategy: wfth_model::yaml::value(name),
+                    element: item.node.to_string(),
+                    rect: item.node.rect,
+                    fallback: 0,
+                });
+                Ok(item.node.handle)
+            })?;
+            opened.push(handle);
+        }
+        Ok(())
+    }
+}
+
+/// The item called `name`: in an open menu if one has it, or else, at the start, on a menu bar.
+fn menu_item(tree: &Tree<'_>, name: &str, opened: &[Handle]) -> Attempt<NodeId> {
+    let is_on_bar = |id: NodeId| {
+        let holders = [Role::MenuBar, Role::Menu, Role::MenuItem];
+        let holder = tree
+            .containers(id)
+            .map(|up| tree[up].control_type)
+            .find(|it| holders.contains(it));
+        holder == Some(Role::MenuBar)
+    };
+    let items: Vec<_> = tree
+        .ids()
+        .filter(|id| tree[*id].control_type == Role::MenuItem && !tree.is_hidden(*id))
+        .filter(|id| opened.is_empty() || !(is_on_bar(*id) || opened.contains(&tree[*id].handle)))
+        .collect();
+    let mut matches: Vec<_> = items
+        .iter()
+        .copied()
+        .filter(|id| text::name_matches(&tree[*id].name, name))
+        .collect();
+
+    // The menu that opened last is the deepest and the frontmost.
+    let windows = tree.windows();
+    let rank = |id: NodeId| {
+        let menus = tree
+            .containers(id)
+            .filter(|up| tree[*up].control_type == Role::Menu)
+            .count();
+        (
+            is_on_bar(id),
+            windows.iter().position(|it| *it == tree.window(id)),
+            std::cmp::Reverse(menus),
+        )
+    };
+    let best = matches.iter().map(|id| rank(*id)).min();
+    matches.retain(|id| Some(rank(*id)) == best);
+    match matches.as_slice() {
+        [one] => Ok(*one),
+        [] => {
+            let message = format!("no menu shows an item {}", text::excerpt(name));
+            let names = items.iter().map(|id| text::excerpt(&tree[*id].name));
+            Err(Problem::not_yet(FailureKind::ElementNotFound, message).suggesting(names))
+        }
+        several => Err(ambiguous(
+            &format_args!("the menu item {}", text::excerpt(name)),
+            tree,
+            several,
+        )),
+    }
+}
