@@ -1,0 +1,30 @@
+//! The subcommands.
+
+use crate::exit::Result;
+
+macro_rules! commands {
+    ($($variant:ident $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($variant(Box<$module::Args>),)*
+        }
+
+        impl Command {
+            pub fn run(self) -> Result {
+                match self {
+                    $(Self::$variant(args) => $module::run(*args),)*
+                }
+            }
+        }
+    };
+}
+
+mod doctor;
+mod inspect;
+mod run;
+
+commands! {
+    Inspect inspect,
+    Run run,
+    Doctor doctor,
+}

@@ -1,0 +1,12 @@
+//! The `wfth` command: arguments and terminal output, and no logic of its own.
+//!
+//! Each subcommand is a module of `commands` with an `Args` and a `run`. Data goes to stdout and
+//! everything else to stderr, and an `exit::Error` carries the exit code.
+
+mod cli;
+mod commands;
+mod exit;
+mod target;
+mod terminal;
+
+pub use cli::main;

@@ -1,0 +1,172 @@
+//! The flags that name an app, which several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use wfth_engine::Options;
+use wfth_model::driver::{Backend, Driver, Launch, Settings, Target};
+use wfth_model::{WindowId, parse_duration};
+
+use crate::exit::{Error, Result};
+
+/// Which app.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Target (one of)")]
+#[group(required = true, multiple = false)]
+struct Which {
+    /// A running app with this in its process name
+    #[arg(long, value_name = "NAME")]
+    process: Option<String>,
+    /// A running app with this process id
+    #[arg(long, value_name = "N")]
+    pid: Option<u32>,
+    /// A running app's window, such as 0x001A0F32
+    #[arg(long, value_name = "H")]
+    hwnd: Option<WindowId>,
+    /// A program to start
+    #[arg(long, value_name = "PATH")]
+    launch: Option<PathBuf>,
+    /// A page to open in a new browser
+    #[arg(long)]
+    url: Option<String>,
+    /// A running browser's debugging endpoint
+    #[arg(long, value_name = "ENDPOINT")]
+    cdp: Option<String>,
+}
+
+/// How any app is opened.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Opening the app")]
+pub struct SettingsArgs {
+    /// Give the app a private display, or hide the browser [default where there is no display]
+    #[arg(long)]
+    headless: bool,
+    /// Where trees come from on Windows: auto, uia or msaa
+    #[arg(long, default_value = "auto")]
+    backend: Backend,
+    /// A saved browser login, in Playwright's storage-state format
+    #[arg(long, value_name = "FILE")]
+    auth: Option<PathBuf>,
+    /// How long the app may take to show a window [default: 30s]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    launch_timeout: Option<Duration>,
+}
+
+/// One app, and how to open it.
+#[derive(clap::Args)]
+pub struct TargetArgs {
+    #[command(flatten)]
+    which: Which,
+    #[command(flatten)]
+    pub settings: SettingsArgs,
+    /// Arguments for --launch, in one string; quote those with spaces
+    #[arg(
+        long,
+        value_name = "ARGS",
+        requires = "launch",
+        allow_hyphen_values = true
+    )]
+    launch_args: Option<String>,
+}
+
+impl SettingsArgs {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            headless: self.headless,
+            backend: self.backend,
+            auth: self.auth.clone(),
+            ..Settings::default()
+        }
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let options = Options::from_env().map_err(Error::bad_input)?;
+        Ok(Options {
+            launch_timeout: self.launch_timeout.unwrap_or(options.launch_timeout),
+            ..options
+        })
+    }
+}
+
+impl TargetArgs {
+    pub fn target(&self) -> Result<Target> {
+        let Which {
+            process,
+            pid,
+            hwnd,
+            launch,
+            url,
+            cdp,
+        } = &self.which;
+        if let Some(program) = launch {
+            let is_bare = program.components().count() == 1 && !program.is_file();
+            let program = if is_bare {
+                program.clone()
+            } else {
+                std::path::absolute(program).map_err(Error::bad_input)?
+            };
+            let args = split(self.launch_args.as_deref().unwrap_or_default())?;
+            return Ok(Target::Launch(Launch {
+                program,
+                args,
+                ..Launch::default()
+            }));
+        }
+        let attached = process
+            .clone()
+            .map(Target::Process)
+            .or(pid.map(Target::Pid))
+            .or(hwnd.map(Target::Window));
+        let web = url
+            .clone()
+            .map(Target::Url)
+            .or(cdp.clone().map(Target::Cdp));
+        attached
+            .or(web)
+            .ok_or_else(|| Error::bad_input("name a target"))
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Driver>> {
+        let options = self.settings.options()?;
+        Ok(wfth_engine::open(
+            &self.target()?,
+            &self.settings.settings(),
+            options.scaled(options.launch_timeout),
+        )?)
+    }
+}
+
+/// Splits at white space outside quotes. A backslash is itself, as Windows paths need.
+fn split(line: &str) -> Result<Vec<String>> {
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    for c in line.chars() {
+        match (quote, c) {
+            (Some(open), c) if c == open => quote = None,
+            (None, '"') => (quote, word) = (Some(c), word.or(Some(String::new()))),
+            (None, '\'') if word.is_none() => (quote, word) = (Some(c), Some(String::new())),
+            (None, c) if c.is_ascii_whitespace() => words.extend(word.take()),
+            (_, c) => word.get_or_insert_default().push(c),
+        }
+    }
+    match quote {
+        Some(open) => Err(Error::bad_input(format!(
+            "--launch-args has a {open} that is not closed"
+        ))),
+        None => Ok(words.into_iter().chain(word).collect()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn arguments_keep_their_backslashes_and_quoted_spaces() {
+        let words = split(r#"--data "C:\My Files\a.json"  '' it's --x="a b""#).unwrap();
+        assert_eq!(
+            words,
+            ["--data", r"C:\My Files\a.json", "", "it's", "--x=a b"]
+        );
+        assert!(split("\"open").is_err());
+    }
+}
