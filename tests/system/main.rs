@@ -1,0 +1,18 @@
+//! System tests against real apps.
+//!
+//! A test that takes a `Sample` is written once and runs on each sample that this build can drive:
+//! WinForms on Windows or under Wine, and Qt and the web on Linux.
+
+#[macro_use]
+mod support;
+
+mod commands;
+mod conformance;
+mod driver;
+mod flows;
+mod foreign;
+mod life;
+mod pages;
+mod sight;
+mod verdicts;
+mod waiting;
