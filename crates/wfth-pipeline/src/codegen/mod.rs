@@ -1,0 +1,22 @@
+//! Turns a session into the steps that a person would have written.
+//!
+//! [`generate`] gives a [`Script`] of steps and comments, which knows no language;
+//! [`Script::to_flow`] writes it as YAML. Runs of actions become one step each (a click, some keys
+//! and a correction are one `fill`), and after each step come expectations on what it changed.
+//! Whatever is in doubt becomes a comment.
+
+mod cell;
+mod choice;
+mod compose;
+mod editing;
+mod expect;
+mod field;
+mod phrase;
+mod plain;
+mod script;
+mod session;
+mod timeline;
+
+pub use compose::generate;
+pub use script::{App, Item, Script};
+pub use session::Session;
