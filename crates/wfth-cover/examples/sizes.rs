@@ -33,7 +33,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (sizes, order) = shape.split_once('@').unwrap_or((&shape, "2"));
         let model = model(sizes)?;
         let cells = (efforts.iter()).map(|effort| measure(&model, order.parse()?, effort.parse()?));
-        println!("| {shape} | {} |", cells.collect::<Result<Vec<_>, _>>()?.join(" | "));
+        println!(
+            "| {shape} | {} |",
+            cells.collect::<Result<Vec<_>, _>>()?.join(" | ")
+        );
     }
     Ok(())
 }
@@ -42,7 +45,9 @@ fn model(sizes: &str) -> Result<Model, Box<dyn Error>> {
     let mut lines = Vec::new();
     for part in sizes.split_whitespace() {
         let (values, count) = part.split_once('^').ok_or("a shape is like `4^2 3^5`")?;
-        let values: Vec<String> = (0..values.parse()?).map(|value: u32| value.to_string()).collect();
+        let values: Vec<String> = (0..values.parse()?)
+            .map(|value: u32| value.to_string())
+            .collect();
         for _ in 0..count.parse()? {
             lines.push(format!("P{}: {}", lines.len(), values.join(", ")));
         }

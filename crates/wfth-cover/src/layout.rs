@@ -123,7 +123,11 @@ impl Size {
         let (what, size, limit) = [
             ("combinations", self.combinations, limits::COMBINATIONS),
             ("rows or more", self.rows, limits::ROWS),
-            ("places in sets of parameters", self.members, limits::SET_MEMBERS),
+            (
+                "places in sets of parameters",
+                self.members,
+                limits::SET_MEMBERS,
+            ),
         ]
         .into_iter()
         .find(|(_, size, limit)| size > limit)?;

@@ -120,7 +120,10 @@ impl Model {
     /// One of a value's names, as a table shows it.
     pub(crate) fn spell(&self, value: &Value, name: usize) -> String {
         let prefix = value.negative.then_some(self.syntax.negative);
-        prefix.into_iter().chain(value.names[name].chars()).collect()
+        prefix
+            .into_iter()
+            .chain(value.names[name].chars())
+            .collect()
     }
 }
 

@@ -27,7 +27,12 @@ pub fn check(model: &Model, order: Order, table: &Table) -> Result<Proof, Error>
         .collect();
     let configurations: Vec<usize> = sub_models.iter().map(|axis| axis.options.len()).collect();
     layout.admit(&model.sizes(), &configurations)?;
-    let axes = |indexes: &[usize]| indexes.iter().map(|&at| &parameters[at]).collect::<Vec<_>>();
+    let axes = |indexes: &[usize]| {
+        indexes
+            .iter()
+            .map(|&at| &parameters[at])
+            .collect::<Vec<_>>()
+    };
 
     let mut free = Tally::new(model, &valid, &[]);
     let mut coverage = vec![free.count(Scope::Model, &parameters.iter().collect::<Vec<_>>(), 1)?];
@@ -37,7 +42,8 @@ pub fn check(model: &Model, order: Order, table: &Table) -> Result<Proof, Error>
     let sizes: Vec<usize> = units.iter().map(|axis| axis.options.len()).collect();
     for order in 2..=layout.order {
         // A lower order is implied by the highest, so one that is past the limits can be left out.
-        let affordable = || order <= HIGHEST_LOWER_ORDER && Size::of(&sizes, order).excess().is_none();
+        let affordable =
+            || order <= HIGHEST_LOWER_ORDER && Size::of(&sizes, order).excess().is_none();
         if order == layout.order || affordable() {
             let tally = limited.as_mut().unwrap_or(&mut free);
             coverage.push(tally.count(Scope::Model, &units, order)?);
@@ -49,11 +55,16 @@ pub fn check(model: &Model, order: Order, table: &Table) -> Result<Proof, Error>
     ];
     for (groups, scope) in scopes {
         for (group, order) in groups {
-            coverage.push(free.count(scope(group.name.clone()), &axes(&group.parameters), *order)?);
+            coverage.push(free.count(
+                scope(group.name.clone()),
+                &axes(&group.parameters),
+                *order,
+            )?);
         }
     }
     Ok(Proof {
-        complete: invalid_rows.is_empty() && coverage.iter().all(|each| each.covered == each.feasible),
+        complete: invalid_rows.is_empty()
+            && coverage.iter().all(|each| each.covered == each.feasible),
         rows: table.records.len(),
         coverage,
         invalid_rows,

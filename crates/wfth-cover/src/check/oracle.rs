@@ -26,7 +26,11 @@ impl Oracle {
     /// For rows that satisfy the constraints, take one option of each of `limited`, and have no
     /// negative value or, if `negative`, at most one.
     pub fn new(model: &Model, limited: &[Axis], negative: bool) -> Self {
-        let mut bound: Vec<bool> = model.parameters.iter().map(|each| each.has_negatives()).collect();
+        let mut bound: Vec<bool> = model
+            .parameters
+            .iter()
+            .map(|each| each.has_negatives())
+            .collect();
         for constraint in &model.constraints {
             constraint.predicate.mark(&mut bound);
         }
@@ -39,7 +43,10 @@ impl Oracle {
             .collect();
         let mut oracle = Self {
             sat,
-            examples: values.iter().map(|each| vec![Vec::new(); each.len()]).collect(),
+            examples: values
+                .iter()
+                .map(|each| vec![Vec::new(); each.len()])
+                .collect(),
             values,
             kept: 0,
             implied: HashMap::new(),
@@ -64,7 +71,9 @@ impl Oracle {
         if negative {
             oracle.sat.at_most_one(&negatives);
         } else {
-            negatives.into_iter().for_each(|literal| oracle.sat.add([!literal]));
+            negatives
+                .into_iter()
+                .for_each(|literal| oracle.sat.add([!literal]));
         }
         oracle
     }
@@ -93,7 +102,10 @@ impl Oracle {
             }
             Predicate::If(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.gate(part));
-                let failures = [self.all(vec![condition, !then]), self.all(vec![!condition, !otherwise])];
+                let failures = [
+                    self.all(vec![condition, !then]),
+                    self.all(vec![!condition, !otherwise]),
+                ];
                 self.all(failures.map(|failure| !failure).to_vec())
             }
         }
@@ -102,7 +114,8 @@ impl Oracle {
     fn among(&mut self, parameter: usize, truth: &[bool]) -> Lit {
         let values = self.values[parameter].iter().zip(truth);
         let (inside, outside): (Vec<_>, Vec<_>) = values.partition(|(_, is)| **is);
-        let [inside, outside] = [inside, outside].map(|side| side.iter().map(|(is, _)| !**is).collect());
+        let [inside, outside] =
+            [inside, outside].map(|side| side.iter().map(|(is, _)| !**is).collect());
         // Saying it both ways lets propagation alone settle most questions.
         let (none_outside, none_inside) = (self.all(outside), self.all(inside));
         self.sat.add([none_outside, none_inside]);
@@ -112,27 +125,42 @@ impl Oracle {
 
     fn all(&mut self, inputs: Vec<Lit>) -> Lit {
         let output = self.sat.fresh();
-        inputs.iter().for_each(|&input| self.sat.add([!output, input]));
-        self.sat.add(inputs.into_iter().map(|input| !input).chain([output]));
+        inputs
+            .iter()
+            .for_each(|&input| self.sat.add([!output, input]));
+        self.sat
+            .add(inputs.into_iter().map(|input| !input).chain([output]));
         output
     }
 
     pub fn allows(&mut self, settings: &[Setting]) -> Result<bool, Error> {
-        let bound = settings.iter().filter(|(at, _)| !self.values[*at].is_empty());
-        let assumed: Vec<Lit> = bound.clone().map(|&(at, value)| self.values[at][value]).collect();
+        let bound = settings
+            .iter()
+            .filter(|(at, _)| !self.values[*at].is_empty());
+        let assumed: Vec<Lit> = bound
+            .clone()
+            .map(|&(at, value)| self.values[at][value])
+            .collect();
         let excludes = |literal: &Lit| match self.implied.get(literal) {
             None => false,
             Some(None) => true,
-            Some(Some(implied)) => assumed.iter().any(|&other| implied.binary_search(&!other).is_ok()),
+            Some(Some(implied)) => assumed
+                .iter()
+                .any(|&other| implied.binary_search(&!other).is_ok()),
         };
         if assumed.iter().any(excludes) {
             return Ok(false);
         }
         let shared = |word: usize| {
-            let bits = bound.clone().map(|&(at, value)| self.examples[at][value].get(word));
+            let bits = bound
+                .clone()
+                .map(|&(at, value)| self.examples[at][value].get(word));
             bits.fold(u64::MAX, |all, bits| all & bits.unwrap_or(&0))
         };
-        if (0..self.kept.div_ceil(64)).rev().any(|word| shared(word) != 0) {
+        if (0..self.kept.div_ceil(64))
+            .rev()
+            .any(|word| shared(word) != 0)
+        {
             return Ok(true);
         }
         if self.refuted.contains(&assumed) {
@@ -145,7 +173,9 @@ impl Oracle {
         for &literal in &assumed {
             if !self.implied.contains_key(&literal) {
                 let mut implied = self.sat.consequences(literal)?;
-                implied.iter_mut().for_each(|implied| implied.sort_unstable());
+                implied
+                    .iter_mut()
+                    .for_each(|implied| implied.sort_unstable());
                 self.implied.insert(literal, implied);
             }
         }

@@ -82,7 +82,8 @@ impl fmt::Display for Coverage {
 
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let more = |f: &mut fmt::Formatter<'_>, count: u64| match count.saturating_sub(SHOWN as u64) {
+        let more = |f: &mut fmt::Formatter<'_>, count: u64| match count.saturating_sub(SHOWN as u64)
+        {
             0 => Ok(()),
             rest => writeln!(f, "  and {rest} more"),
         };
@@ -100,11 +101,25 @@ impl fmt::Display for Proof {
         writeln!(f, "valid rows: {}/{}", self.rows - invalid, self.rows)?;
         for row in self.invalid_rows.iter().take(SHOWN) {
             let line = row.line.map(|line| format!(" (line {line})"));
-            writeln!(f, "  row {}{}: {}", row.row, line.unwrap_or_default(), row.reason)?;
+            writeln!(
+                f,
+                "  row {}{}: {}",
+                row.row,
+                line.unwrap_or_default(),
+                row.reason
+            )?;
         }
         more(f, invalid as u64)?;
-        let missing: u64 = self.coverage.iter().map(|each| each.feasible - each.covered).sum();
-        let verdict = if self.complete { "complete" } else { "INCOMPLETE" };
+        let missing: u64 = self
+            .coverage
+            .iter()
+            .map(|each| each.feasible - each.covered)
+            .sum();
+        let verdict = if self.complete {
+            "complete"
+        } else {
+            "INCOMPLETE"
+        };
         writeln!(f, "{verdict}: {missing} missing, {invalid} invalid")
     }
 }

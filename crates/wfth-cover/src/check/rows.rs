@@ -22,7 +22,9 @@ pub(super) fn sort(
         && !table.records.is_empty()
     {
         let name = quoted(&model.parameters[absent].name);
-        return Err(Error::Invalid(format!("the table has no column for {name}")));
+        return Err(Error::Invalid(format!(
+            "the table has no column for {name}"
+        )));
     }
     let (mut valid, mut invalid) = (Vec::new(), Vec::new());
     for (row, record) in (1..).zip(&table.records) {
@@ -59,9 +61,14 @@ fn judge<'t>(
         values.push(value);
     }
     if let [first, second, ..] = negatives[..] {
-        return Err(format!("both {} and {} are negative", quoted(first), quoted(second)));
+        return Err(format!(
+            "both {} and {} are negative",
+            quoted(first),
+            quoted(second)
+        ));
     }
-    if let Some(broken) = (model.constraints.iter()).find(|each| !is_true(&each.predicate, &values)) {
+    if let Some(broken) = (model.constraints.iter()).find(|each| !is_true(&each.predicate, &values))
+    {
         let (line, text) = (broken.line, printable(&broken.text));
         return Err(format!("it breaks line {line} of the model: {text}"));
     }

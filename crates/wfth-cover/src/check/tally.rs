@@ -99,8 +99,14 @@ impl<'a> Tally<'a> {
     fn count_set(&mut self, set: &[&Axis], coverage: &mut Coverage) -> Result<(), Error> {
         let mut seen = vec![Seen::Nowhere; set.iter().map(|axis| axis.options.len()).product()];
         for (index, row) in self.rows.iter().enumerate() {
-            let place = (set.iter()).fold(0, |place, axis| place * axis.options.len() + axis.taken[index]);
-            let here = if row.has_negative { Seen::WithNegative } else { Seen::Plainly };
+            let place = (set.iter()).fold(0, |place, axis| {
+                place * axis.options.len() + axis.taken[index]
+            });
+            let here = if row.has_negative {
+                Seen::WithNegative
+            } else {
+                Seen::Plainly
+            };
             seen[place] = seen[place].max(here);
         }
         let mut settings = Vec::new();
@@ -125,7 +131,9 @@ impl<'a> Tally<'a> {
             } else if coverage.missing.len() < MOST_MISSING {
                 settings.sort_unstable();
                 settings.dedup();
-                coverage.missing.push(settings.iter().map(|&each| self.spell(each)).collect());
+                coverage
+                    .missing
+                    .push(settings.iter().map(|&each| self.spell(each)).collect());
             }
         }
         Ok(())
@@ -133,6 +141,9 @@ impl<'a> Tally<'a> {
 
     fn spell(&self, (parameter, value): Setting) -> (String, String) {
         let parameter = &self.model.parameters[parameter];
-        (parameter.name.clone(), self.model.spell(&parameter.values[value], 0))
+        (
+            parameter.name.clone(),
+            self.model.spell(&parameter.values[value], 0),
+        )
     }
 }

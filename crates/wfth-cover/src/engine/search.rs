@@ -134,7 +134,9 @@ impl<'a> Search<'a> {
         self.related.resize(self.wanted.len(), Vec::new());
         for (related, cell) in self.related.iter_mut().zip(&self.wanted) {
             related.clear();
-            related.extend((0..coverage.gaps.len()).filter(|&gap| coverage.gaps[gap].cells.contains(cell)));
+            related.extend(
+                (0..coverage.gaps.len()).filter(|&gap| coverage.gaps[gap].cells.contains(cell)),
+            );
         }
         self.candidates.clear();
         let mut work = 100 + (coverage.gaps.len() + coverage.alive.len()) * self.wanted.len() * 3;
@@ -232,7 +234,13 @@ impl<'a> Search<'a> {
     fn try_in(&mut self, task: &Task, row: usize, guide: Guide) -> bool {
         self.coverage.row(row).clone_into(&mut self.scratch);
         let locked = |column: usize| self.changed[row][column] == LOCKED;
-        (task.rules).impose(&mut self.scratch, &self.wanted, locked, guide, &mut self.edit)
+        (task.rules).impose(
+            &mut self.scratch,
+            &self.wanted,
+            locked,
+            guide,
+            &mut self.edit,
+        )
     }
 
     fn keep_plan(&mut self) {

@@ -65,7 +65,13 @@ pub(super) fn pairwise(
     if !diagonal {
         let largest = sizes.iter().copied().max().unwrap_or(0) as u16;
         let constant = |value| {
-            let fit = |&size: &usize| if usize::from(value) < size { value } else { FREE };
+            let fit = |&size: &usize| {
+                if usize::from(value) < size {
+                    value
+                } else {
+                    FREE
+                }
+            };
             sizes.iter().map(fit).collect()
         };
         task.skip_covered(&(0..largest).map(constant).collect::<Vec<Row>>());
@@ -114,7 +120,11 @@ impl Race<'_, '_> {
         }
         for recipe in construct::recipes(&shape, self.best()) {
             // The first recipe is tried whenever the budget can pay for it at all.
-            let reserve = if self.entries.len() > 1 { budget / 2 } else { 0 };
+            let reserve = if self.entries.len() > 1 {
+                budget / 2
+            } else {
+                0
+            };
             if self.is_over() || self.left < reserve + build_work {
                 break;
             }

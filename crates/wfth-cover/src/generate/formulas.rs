@@ -70,9 +70,11 @@ pub(crate) fn refuse_contradiction(model: &Model) -> Result<(), Error> {
         return Ok(());
     };
     Err(Error::Contradiction {
-        constraints: (faulty.iter().filter_map(|&index| model.constraints.get(index)))
-            .map(|constraint| (constraint.line, constraint.text.clone()))
-            .collect(),
+        constraints: (faulty
+            .iter()
+            .filter_map(|&index| model.constraints.get(index)))
+        .map(|constraint| (constraint.line, constraint.text.clone()))
+        .collect(),
         negatives: faulty.contains(&model.constraints.len()),
     })
 }

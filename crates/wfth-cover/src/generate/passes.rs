@@ -16,7 +16,11 @@ impl Passes {
     pub fn new(model: &Model) -> Self {
         let constraints = formulas::constraints(model);
         let weights = model.parameters.iter().map(|parameter| {
-            let weights: Vec<u64> = parameter.values.iter().map(|value| value.weight.into()).collect();
+            let weights: Vec<u64> = parameter
+                .values
+                .iter()
+                .map(|value| value.weight.into())
+                .collect();
             let alike = weights.iter().all(|&weight| weight == weights[0]);
             if alike { Vec::new() } else { weights }
         });
@@ -29,7 +33,9 @@ impl Passes {
     }
 
     pub fn restrict(&mut self, rule: &Formula) {
-        self.formulas.iter_mut().for_each(|pass| pass.push(rule.clone()));
+        self.formulas
+            .iter_mut()
+            .for_each(|pass| pass.push(rule.clone()));
     }
 
     pub fn solvers(&self, sizes: &[usize]) -> impl DoubleEndedIterator<Item = Solver> {

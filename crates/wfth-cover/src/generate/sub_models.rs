@@ -1,9 +1,9 @@
 //! Chooses the configurations of each sub-model, and makes each sub-model one more column.
 
 use super::passes::Passes;
+use crate::Error;
 use crate::engine::{Cell, Formula, Rng, Solver, Space, for_each_subset};
 use crate::layout::Layout;
-use crate::Error;
 
 /// The values that a sub-model's parameters may take together.
 pub(super) struct Configurations<'m> {
@@ -25,7 +25,10 @@ impl Configurations<'_> {
         for (place, &parameter) in self.parameters.iter().enumerate() {
             for value in 0..sizes[parameter] as u16 {
                 for has in [true, false] {
-                    let numbers = self.all.iter().map(|cells| (cells[place].1 == value) != has);
+                    let numbers = self
+                        .all
+                        .iter()
+                        .map(|cells| (cells[place].1 == value) != has);
                     let values = (0..sizes[parameter] as u16).map(|own| (own == value) == has);
                     clauses.push(Formula::Any(vec![
                         Formula::In(column, numbers.collect()),
@@ -97,7 +100,8 @@ fn widen(
         for block in 0..required.blocks() {
             for tuple in required.range(block) {
                 if !reached[tuple]
-                    && let Some(row) = reach(chosen, required.cells(block, tuple).collect(), &mut solver)?
+                    && let Some(row) =
+                        reach(chosen, required.cells(block, tuple).collect(), &mut solver)?
                 {
                     for other in (0..required.blocks()).filter_map(|at| required.tuple(at, &row)) {
                         reached[other] = true;
@@ -132,6 +136,8 @@ fn reach(
             }
         }
     }
-    chosen.iter_mut().for_each(|configurations| configurations.add(&row));
+    chosen
+        .iter_mut()
+        .for_each(|configurations| configurations.add(&row));
     Ok(Some(row))
 }

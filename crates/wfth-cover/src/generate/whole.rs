@@ -65,7 +65,11 @@ fn warn_of_impossible_values(
     valid: &mut Solver,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
-    let mut seen: Vec<Vec<bool>> = model.sizes().into_iter().map(|size| vec![false; size]).collect();
+    let mut seen: Vec<Vec<bool>> = model
+        .sizes()
+        .into_iter()
+        .map(|size| vec![false; size])
+        .collect();
     for (index, parameter) in model.parameters.iter().enumerate() {
         for (place, value) in parameter.values.iter().enumerate() {
             if seen[index][place] {
@@ -73,7 +77,8 @@ fn warn_of_impossible_values(
             }
             let Some(row) = valid.complete(&[(index, place as u16)])? else {
                 let (value, name) = (quoted(&model.spell(value, 0)), quoted(&parameter.name));
-                let message = format!("value {value} of {name} can never occur under the constraints");
+                let message =
+                    format!("value {value} of {name} can never occur under the constraints");
                 warnings.push(Warning::at(parameter.line, message));
                 continue;
             };
@@ -109,7 +114,11 @@ fn warn_of_tied_sub_models(model: &Model, layout: &Layout, warnings: &mut Vec<Wa
 
 /// The rows as text. Each value takes its names in turn.
 fn spell(model: &Model, rows: &[Row]) -> Table {
-    let mut uses: Vec<Vec<usize>> = model.sizes().into_iter().map(|size| vec![0; size]).collect();
+    let mut uses: Vec<Vec<usize>> = model
+        .sizes()
+        .into_iter()
+        .map(|size| vec![0; size])
+        .collect();
     let mut setting = |index: usize, row: &Row| {
         let (parameter, place) = (&model.parameters[index], usize::from(row[index]));
         let value = &parameter.values[place];

@@ -20,13 +20,18 @@ pub(super) fn add_all(model: &mut Model, text: &str, line: usize) -> Result<(), 
     let (mut constraints, mut warnings) = (Vec::new(), Vec::new());
     while !parser.scanner.rest.is_empty() {
         let (start, line) = (parser.scanner.rest, parser.scanner.line);
-        let predicate = parser.constraint().map_err(|error| misplaced(start, line).unwrap_or(error))?;
+        let predicate = parser
+            .constraint()
+            .map_err(|error| misplaced(start, line).unwrap_or(error))?;
         let length = start.len() - parser.scanner.rest.len();
         parser.scanner.require(";", "`;`, `AND` or `OR`")?;
         let doubts = std::mem::take(&mut parser.terms.doubts);
         // As in PICT, a constraint on an unknown parameter is skipped.
         if let Some(unknown) = parser.terms.unknown.take() {
-            warnings.push(Warning::at(line, format!("{unknown}; the constraint is skipped")));
+            warnings.push(Warning::at(
+                line,
+                format!("{unknown}; the constraint is skipped"),
+            ));
             continue;
         }
         warnings.extend(doubts);
@@ -51,7 +56,10 @@ fn misplaced(start: &str, line: usize) -> Option<Error> {
         Kind::Parameter if text.contains([':', ',']) && !text.contains([';', '[']) => "parameters",
         _ => return None,
     };
-    Some(Error::at(line, format!("{section} must come before the constraints")))
+    Some(Error::at(
+        line,
+        format!("{section} must come before the constraints"),
+    ))
 }
 
 impl Parser<'_, '_> {
@@ -88,7 +96,11 @@ impl Parser<'_, '_> {
         while self.scanner.word(word) {
             parts.push(part(self)?);
         }
-        Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
+        Ok(if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            join(parts)
+        })
     }
 
     fn clause(&mut self, depth: usize) -> Result<Predicate, Error> {

@@ -20,9 +20,15 @@ pub(crate) fn parse(text: &str, syntax: Syntax) -> Result<Model, Error> {
         let limit = limits::MODEL_BYTES >> 20;
         return Err(Error::TooLarge(format!("a model has at most {limit} MiB")));
     }
-    let Syntax { separator, alias, negative, .. } = syntax;
+    let Syntax {
+        separator,
+        alias,
+        negative,
+        ..
+    } = syntax;
     if separator == alias || separator == negative || alias == negative {
-        let message = "the value separator, the alias separator and the negative prefix must differ";
+        let message =
+            "the value separator, the alias separator and the negative prefix must differ";
         return Err(Error::Invalid(message.into()));
     }
     let mut model = Model {

@@ -11,7 +11,10 @@ pub(crate) struct Number {
 
 impl Number {
     pub fn parse(text: &str) -> Option<Self> {
-        let nearest = text.parse().ok().filter(|number: &f64| number.is_finite())?;
+        let nearest = text
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())?;
         Some(Self {
             nearest,
             whole: text.parse().ok(),

@@ -8,41 +8,65 @@ use crate::model::{Parameter, Value};
 use crate::{Error, Model, Syntax, Warning, limits};
 
 /// Adds the parameter on this line. `names` counts the names of values in the model so far.
-pub(super) fn add(model: &mut Model, text: &str, line: usize, names: &mut usize) -> Result<(), Error> {
+pub(super) fn add(
+    model: &mut Model,
+    text: &str,
+    line: usize,
+    names: &mut usize,
+) -> Result<(), Error> {
     let refuse = |message: String| Err(Error::at(line, message));
     let separator = model.syntax.separator;
     // PICT's older form has the separator in place of the colon.
-    let (name, list) = (text.split_once(':').or_else(|| text.split_once(separator))).unwrap_or((text, ""));
+    let (name, list) =
+        (text.split_once(':').or_else(|| text.split_once(separator))).unwrap_or((text, ""));
     let name = name.trim();
     if name.contains('：') && !text.contains(':') {
         return refuse("write an ASCII `:` after the name, not the full-width `：`".into());
     }
     if list.trim().is_empty() {
         let name = quoted(name);
-        return refuse(format!("{name} has no values; write `Name: value{separator} value`"));
+        return refuse(format!(
+            "{name} has no values; write `Name: value{separator} value`"
+        ));
     }
     if let Some(earlier) = model.find(name) {
         let (name, earlier) = (quoted(name), model.parameters[earlier].line);
-        return refuse(format!("parameter {name} is already defined on line {earlier}"));
+        return refuse(format!(
+            "parameter {name} is already defined on line {earlier}"
+        ));
     }
     if model.parameters.len() == limits::PARAMETERS {
-        return refuse(format!("a model has at most {} parameters", limits::PARAMETERS));
+        return refuse(format!(
+            "a model has at most {} parameters",
+            limits::PARAMETERS
+        ));
     }
     let mut values = Vec::new();
     // Columns may be lined up with a separator that is white space.
     let items = (list.split(separator).map(str::trim))
         .filter(|item| !(item.is_empty() && separator.is_whitespace()));
     for item in items {
-        if [name, item].iter().any(|text| text.chars().count() > limits::TEXT) {
-            return refuse(format!("a name or value has at most {} characters", limits::TEXT));
+        if [name, item]
+            .iter()
+            .any(|text| text.chars().count() > limits::TEXT)
+        {
+            return refuse(format!(
+                "a name or value has at most {} characters",
+                limits::TEXT
+            ));
         }
         let first = values.len();
-        let reference = item.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+        let reference = item
+            .strip_prefix('<')
+            .and_then(|rest| rest.strip_suffix('>'));
         match reference.and_then(|name| model.find(name)) {
             Some(source) => values.extend_from_slice(&model.parameters[source].values),
             None => values.push(value(item, model.syntax)),
         }
-        *names += values[first..].iter().map(|value| value.names.len()).sum::<usize>();
+        *names += values[first..]
+            .iter()
+            .map(|value| value.names.len())
+            .sum::<usize>();
         if values.len() > limits::VALUES || *names > limits::NAMES {
             return refuse(format!(
                 "a parameter has at most {} values, and a model {} values and aliases",
@@ -52,7 +76,10 @@ pub(super) fn add(model: &mut Model, text: &str, line: usize, names: &mut usize)
         }
     }
     if values.iter().all(|value| value.negative) {
-        return refuse(format!("{} needs a value that is not negative", quoted(name)));
+        return refuse(format!(
+            "{} needs a value that is not negative",
+            quoted(name)
+        ));
     }
     let mut doubts = doubts(&values, name);
     let values = distinct(values, name, &mut doubts);
@@ -61,7 +88,10 @@ pub(super) fn add(model: &mut Model, text: &str, line: usize, names: &mut usize)
     model.parameters.push(Parameter {
         name: name.to_owned(),
         line,
-        numbers: values.iter().map(|value| Number::parse(&value.names[0])).collect(),
+        numbers: values
+            .iter()
+            .map(|value| Number::parse(&value.names[0]))
+            .collect(),
         values,
     });
     Ok(())
@@ -80,7 +110,10 @@ fn value(item: &str, syntax: Syntax) -> Value {
 
 pub(super) fn split_weight(item: &str) -> Option<(&str, u32)> {
     let (text, weight) = item.strip_suffix(')')?.rsplit_once('(')?;
-    Some((text, weight.trim().parse().ok().filter(|&weight| weight > 0)?))
+    Some((
+        text,
+        weight.trim().parse().ok().filter(|&weight| weight > 0)?,
+    ))
 }
 
 /// Slips that leave a valid model with too few values, or odd ones.
@@ -90,10 +123,14 @@ fn doubts(values: &[Value], parameter: &str) -> Vec<String> {
     for name in values.iter().map(|value| &value.names[0]) {
         if name.contains('，') || (values.len() == 1 && name.contains(['、', ';', ','])) {
             let name = quoted(name);
-            doubts.push(format!("{name} is one value of {parameter}; check its separators"));
+            doubts.push(format!(
+                "{name} is one value of {parameter}; check its separators"
+            ));
         } else if name.contains(" # ") {
             let name = quoted(name);
-            doubts.push(format!("{name} is a value of {parameter}; a comment needs its own line"));
+            doubts.push(format!(
+                "{name} is a value of {parameter}; a comment needs its own line"
+            ));
         }
     }
     doubts
@@ -106,7 +143,9 @@ fn distinct(mut values: Vec<Value>, parameter: &str, doubts: &mut Vec<String>) -
         let new = seen.insert((negative, name.clone()));
         if !new {
             let (name, parameter) = (quoted(name), quoted(parameter));
-            doubts.push(format!("{parameter} has {name} more than once; it counts once"));
+            doubts.push(format!(
+                "{parameter} has {name} more than once; it counts once"
+            ));
         }
         new
     };

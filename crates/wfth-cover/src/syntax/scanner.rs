@@ -34,22 +34,34 @@ impl<'t> Scanner<'t> {
         self.previous = self.line;
         let mut rest = rest.trim_start();
         while rest.starts_with('#') {
-            rest = rest.split_once('\n').map_or("", |(_, next)| next.trim_start());
+            rest = rest
+                .split_once('\n')
+                .map_or("", |(_, next)| next.trim_start());
         }
-        self.line += self.rest[..self.rest.len() - rest.len()].matches('\n').count();
+        self.line += self.rest[..self.rest.len() - rest.len()]
+            .matches('\n')
+            .count();
         self.rest = rest;
     }
 
     pub fn word(&mut self, word: &str) -> bool {
-        strip_word(self.rest, word).map(|rest| self.advance_to(rest)).is_some()
+        strip_word(self.rest, word)
+            .map(|rest| self.advance_to(rest))
+            .is_some()
     }
 
     pub fn symbol(&mut self, symbol: &str) -> bool {
-        (self.rest.strip_prefix(symbol)).map(|rest| self.advance_to(rest)).is_some()
+        (self.rest.strip_prefix(symbol))
+            .map(|rest| self.advance_to(rest))
+            .is_some()
     }
 
     pub fn require(&mut self, symbol: &str, expected: &str) -> Result<(), Error> {
-        if self.symbol(symbol) { Ok(()) } else { Err(self.expected(expected)) }
+        if self.symbol(symbol) {
+            Ok(())
+        } else {
+            Err(self.expected(expected))
+        }
     }
 
     /// The text between `open` and `close`, if `open` is next.
@@ -68,13 +80,19 @@ impl<'t> Scanner<'t> {
                 Some('\\') => match characters.next() {
                     Some(escaped @ ('\\' | '"' | ']')) => text.push(escaped),
                     _ => {
-                        let message = r#"only `\"`, `\]` and `\\` are escapes; write a backslash twice"#;
+                        let message =
+                            r#"only `\"`, `\]` and `\\` are escapes; write a backslash twice"#;
                         return Err(Error::at(self.line, message));
                     }
                 },
                 // A function's argument may sit on a line of its own.
                 Some(character) if character != '\n' || open == '(' => text.push(character),
-                _ => return Err(Error::at(self.line, format!("`{open}` is not closed by `{close}`"))),
+                _ => {
+                    return Err(Error::at(
+                        self.line,
+                        format!("`{open}` is not closed by `{close}`"),
+                    ));
+                }
             }
         }
         let message = format!("a name or value has at most {} characters", limits::TEXT);
@@ -93,7 +111,10 @@ impl<'t> Scanner<'t> {
 
     pub fn expected(&self, what: &str) -> Error {
         let Some(next) = self.rest.split_whitespace().next() else {
-            return Error::at(self.previous, format!("expected {what}, but the model ends"));
+            return Error::at(
+                self.previous,
+                format!("expected {what}, but the model ends"),
+            );
         };
         let hint = match next.chars().next() {
             Some('“' | '”' | '！'..='～') => "; use the ASCII character",
@@ -105,6 +126,9 @@ impl<'t> Scanner<'t> {
         } else {
             String::new()
         };
-        Error::at(self.line, format!("expected {what}{after}, found {}{hint}", quoted(next)))
+        Error::at(
+            self.line,
+            format!("expected {what}{after}, found {}{hint}", quoted(next)),
+        )
     }
 }

@@ -54,17 +54,24 @@ pub(super) fn unknown_parameter(model: &Model, name: &str) -> String {
         .filter(|other| other.len().abs_diff(name.len()) <= 6)
         .find(|other| strsim::osa_distance(&other.to_uppercase(), &name.to_uppercase()) <= 1);
     let hint = nearest.map(|other| format!(" (did you mean {}?)", quoted(other)));
-    format!("there is no parameter {}{}", quoted(name), hint.unwrap_or_default())
+    format!(
+        "there is no parameter {}{}",
+        quoted(name),
+        hint.unwrap_or_default()
+    )
 }
 
 impl<'m> Terms<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let operands = model.parameters.iter().map(|parameter| match &parameter.numbers {
-            Some(numbers) => numbers.iter().copied().map(Operand::Number).collect(),
-            None => (parameter.values.iter())
-                .map(|value| Operand::Text(model.syntax.fold(&value.names[0])))
-                .collect(),
-        });
+        let operands = model
+            .parameters
+            .iter()
+            .map(|parameter| match &parameter.numbers {
+                Some(numbers) => numbers.iter().copied().map(Operand::Number).collect(),
+                None => (parameter.values.iter())
+                    .map(|value| Operand::Text(model.syntax.fold(&value.names[0])))
+                    .collect(),
+            });
         Self {
             model,
             operands: operands.collect(),
@@ -105,7 +112,8 @@ impl<'m> Terms<'m> {
                 set.push(self.literal(scanner)?);
             }
             scanner.require("}", "`,` or `}`")?;
-            left.map(|left| self.compare(left, Ordering::is_eq, &set)).transpose()?
+            left.map(|left| self.compare(left, Ordering::is_eq, &set))
+                .transpose()?
         } else if negated {
             return Err(scanner.expected("`IN` or `LIKE`"));
         } else {
@@ -114,13 +122,22 @@ impl<'m> Terms<'m> {
         Ok(if negated { term.map(negate) } else { term })
     }
 
-    fn relation(&mut self, left: Option<usize>, scanner: &mut Scanner) -> Result<Option<Predicate>, Error> {
-        let Some((_, relation)) = RELATIONS.into_iter().find(|(symbol, _)| scanner.symbol(symbol)) else {
+    fn relation(
+        &mut self,
+        left: Option<usize>,
+        scanner: &mut Scanner,
+    ) -> Result<Option<Predicate>, Error> {
+        let Some((_, relation)) = RELATIONS
+            .into_iter()
+            .find(|(symbol, _)| scanner.symbol(symbol))
+        else {
             return Err(scanner.expected("`=`, `<>`, `<`, `<=`, `>`, `>=`, `IN` or `LIKE`"));
         };
         let Some(name) = scanner.enclosed('[', ']')? else {
             let literal = [self.literal(scanner)?];
-            return left.map(|left| self.compare(left, relation, &literal)).transpose();
+            return left
+                .map(|left| self.compare(left, relation, &literal))
+                .transpose();
         };
         let Some((left, right)) = left.zip(self.parameter(&name)?) else {
             return Ok(None);
@@ -128,7 +145,9 @@ impl<'m> Terms<'m> {
         self.spend(self.operands[left].len() * self.operands[right].len())?;
         let against = |value: &Operand| -> Option<Vec<bool>> {
             let others = self.operands[right].iter();
-            others.map(|other| value.compare(other).map(relation)).collect()
+            others
+                .map(|other| value.compare(other).map(relation))
+                .collect()
         };
         let Some(table) = self.operands[left].iter().map(against).collect() else {
             let message = format!("{}, but {}", self.kind(left), self.kind(right));
@@ -150,7 +169,9 @@ impl<'m> Terms<'m> {
             let able = (0..parameters.len()).filter(|&at| parameters[at].has_negatives());
             return Ok(Some(Predicate::Or(able.map(term).collect())));
         }
-        let bare = name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let bare = name
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'));
         Ok(self.parameter(bare.unwrap_or(name))?.map(term))
     }
 
@@ -182,7 +203,11 @@ impl<'m> Terms<'m> {
         relation: Relation,
         literals: &[(Operand, String)],
     ) -> Result<Predicate, Error> {
-        self.spend(self.operands[parameter].len().saturating_mul(literals.len()))?;
+        self.spend(
+            self.operands[parameter]
+                .len()
+                .saturating_mul(literals.len()),
+        )?;
         let mut truth = vec![false; self.operands[parameter].len()];
         let is_equality = relation(Ordering::Less) == relation(Ordering::Greater);
         for (literal, spelling) in literals {
@@ -193,7 +218,11 @@ impl<'m> Terms<'m> {
                         Operand::Number(_) => "in double quotes",
                         Operand::Text(_) => "a number without quotes",
                     };
-                    let message = format!("{}, so {} must be {fix}", self.kind(parameter), quoted(spelling));
+                    let message = format!(
+                        "{}, so {} must be {fix}",
+                        self.kind(parameter),
+                        quoted(spelling)
+                    );
                     return Err(Error::at(self.line, message));
                 };
                 *truth |= relation(ordering);
@@ -201,7 +230,10 @@ impl<'m> Terms<'m> {
             }
             if is_equality && !exists {
                 let name = quoted(&self.model.parameters[parameter].name);
-                let message = format!("no value of {name} has {} as its first name", quoted(spelling));
+                let message = format!(
+                    "no value of {name} has {} as its first name",
+                    quoted(spelling)
+                );
                 self.doubts.push(Warning::at(self.line, message));
             }
         }
@@ -225,14 +257,21 @@ impl<'m> Terms<'m> {
 
     fn kind(&self, parameter: usize) -> String {
         let parameter = &self.model.parameters[parameter];
-        let kind = if parameter.numbers.is_some() { "numbers" } else { "text" };
+        let kind = if parameter.numbers.is_some() {
+            "numbers"
+        } else {
+            "text"
+        };
         format!("{} holds {kind}", quoted(&parameter.name))
     }
 
     fn spend(&mut self, comparisons: usize) -> Result<(), Error> {
         self.comparisons = self.comparisons.saturating_add(comparisons);
         if self.comparisons > limits::COMPARISONS {
-            let message = format!("the constraints compare more than {} values", limits::COMPARISONS);
+            let message = format!(
+                "the constraints compare more than {} values",
+                limits::COMPARISONS
+            );
             return Err(Error::at(self.line, message));
         }
         Ok(())

@@ -140,7 +140,11 @@ impl ModelWriter {
             Condition::All(_) | Condition::Any(_) => Ok(format!("({})", self.spell(part)?)),
             _ => self.spell(part),
         };
-        Ok(parts.iter().map(operand).collect::<Result<Vec<_>, _>>()?.join(word))
+        Ok(parts
+            .iter()
+            .map(operand)
+            .collect::<Result<Vec<_>, _>>()?
+            .join(word))
     }
 
     fn term(&self, name: &str, values: &[String], [one, many]: [&str; 2]) -> Result<String, Error> {
@@ -166,8 +170,14 @@ impl ModelWriter {
             Some(numbers) => numbers[at].compare(numbers[own]).is_eq(),
             None => self.model.syntax.fold(name(at)) == self.model.syntax.fold(text),
         };
-        match (0..parameter.values.len()).filter(|&at| at != own).find(is_twin) {
-            Some(twin) => refuse(text, format!("a constraint can't tell it from {:?}", name(twin))),
+        match (0..parameter.values.len())
+            .filter(|&at| at != own)
+            .find(is_twin)
+        {
+            Some(twin) => refuse(
+                text,
+                format!("a constraint can't tell it from {:?}", name(twin)),
+            ),
             None if parameter.numbers.is_some() => Ok(text.to_owned()),
             None => Ok(format!("\"{}\"", escape(text, '"'))),
         }
@@ -176,7 +186,11 @@ impl ModelWriter {
 
 impl fmt::Display for ModelWriter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let gap = if self.constraints.is_empty() { "" } else { "\n" };
+        let gap = if self.constraints.is_empty() {
+            ""
+        } else {
+            "\n"
+        };
         write!(f, "{}{gap}{}", self.parameters, self.constraints)
     }
 }
@@ -191,5 +205,6 @@ fn check_text(text: &str, reserved: &[char]) -> Result<(), Error> {
 }
 
 fn escape(text: &str, close: char) -> String {
-    text.replace('\\', r"\\").replace(close, &format!("\\{close}"))
+    text.replace('\\', r"\\")
+        .replace(close, &format!("\\{close}"))
 }

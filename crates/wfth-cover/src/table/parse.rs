@@ -43,8 +43,9 @@ pub(super) fn table(text: &str, model: &Model) -> Result<Table, Error> {
         )));
     };
     let width = header.cells.len();
-    let can_be_blank = (model.parameters.iter())
-        .all(|parameter| (parameter.values.iter()).any(|value| value.names.contains(&String::new())));
+    let can_be_blank = (model.parameters.iter()).all(|parameter| {
+        (parameter.values.iter()).any(|value| value.names.contains(&String::new()))
+    });
     let mut table = Table {
         columns: header.cells,
         records: Vec::new(),
@@ -66,7 +67,10 @@ pub(super) fn table(text: &str, model: &Model) -> Result<Table, Error> {
 
 fn admit(rows: usize, columns: usize) -> Result<(), Error> {
     if rows.saturating_mul(columns) > limits::CELLS {
-        return Err(Error::TooLarge(format!("a table has at most {} cells", limits::CELLS)));
+        return Err(Error::TooLarge(format!(
+            "a table has at most {} cells",
+            limits::CELLS
+        )));
     }
     Ok(())
 }
@@ -95,7 +99,9 @@ fn cells(line: &str, delimiter: u8) -> Vec<String> {
 
 fn json(text: &str) -> Result<Table, Error> {
     let objects: Vec<Map<String, Value>> = serde_json::from_str(text).map_err(|error| {
-        Error::Invalid(format!("expected a JSON list with an object for each row: {error}"))
+        Error::Invalid(format!(
+            "expected a JSON list with an object for each row: {error}"
+        ))
     })?;
     let names: std::collections::HashSet<&String> = objects.iter().flat_map(Map::keys).collect();
     admit(objects.len(), names.len())?;
@@ -104,5 +110,9 @@ fn json(text: &str) -> Result<Table, Error> {
         Value::Null => (name, String::new()),
         other => (name, other.to_string()),
     };
-    Ok(Table::from_settings(objects.into_iter().map(|object| object.into_iter().map(setting))))
+    Ok(Table::from_settings(
+        objects
+            .into_iter()
+            .map(|object| object.into_iter().map(setting)),
+    ))
 }

@@ -44,7 +44,11 @@ impl<'m> Reader<'m> {
             exact.push(as_written);
             loose.push(folded);
         }
-        Self { model, exact, loose }
+        Self {
+            model,
+            exact,
+            loose,
+        }
     }
 
     /// A spreadsheet saves `true` as `TRUE` and `1.0` as `1`, and takes quote marks for its own.
@@ -57,19 +61,31 @@ impl<'m> Reader<'m> {
             .or_else(|| {
                 let number = Number::parse(cell)?;
                 let numbers = self.model.parameters[parameter].numbers.as_ref()?;
-                let mut equal = (0..numbers.len()).filter(|&at| numbers[at].compare(number).is_eq());
+                let mut equal =
+                    (0..numbers.len()).filter(|&at| numbers[at].compare(number).is_eq());
                 equal.next().filter(|_| equal.next().is_none())
             })
     }
 
     /// The column of each parameter. Other columns get a warning.
-    pub fn columns(&self, table: &Table, warnings: &mut Vec<Warning>) -> Result<Vec<Option<usize>>, Error> {
+    pub fn columns(
+        &self,
+        table: &Table,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Vec<Option<usize>>, Error> {
         let mut columns = vec![None; self.model.parameters.len()];
         for (column, name) in table.columns.iter().enumerate() {
             match self.model.find(name) {
-                Some(parameter) if columns[parameter].is_none() => columns[parameter] = Some(column),
+                Some(parameter) if columns[parameter].is_none() => {
+                    columns[parameter] = Some(column)
+                }
                 _ if name.is_empty() => {}
-                Some(_) => return Err(Error::Invalid(format!("the table has two columns for {}", quoted(name)))),
+                Some(_) => {
+                    return Err(Error::Invalid(format!(
+                        "the table has two columns for {}",
+                        quoted(name)
+                    )));
+                }
                 None => warnings.push(Warning::general(format!(
                     "the table's column {} is not a parameter, and is ignored",
                     quoted(name)

@@ -32,11 +32,13 @@ impl Table {
         for row in rows {
             let mut cells = vec![String::new(); table.columns.len()];
             for (name, value) in row {
-                let place = *places.entry(name.into()).or_insert_with_key(|name: &String| {
-                    table.columns.push(name.clone());
-                    cells.push(String::new());
-                    cells.len() - 1
-                });
+                let place = *places
+                    .entry(name.into())
+                    .or_insert_with_key(|name: &String| {
+                        table.columns.push(name.clone());
+                        cells.push(String::new());
+                        cells.len() - 1
+                    });
                 cells[place] = value.into();
             }
             table.records.push(Record { line: None, cells });

@@ -72,7 +72,9 @@ impl Table {
 /// PICT quotes nothing, so a cell is quoted only where it could not be read back otherwise.
 /// `is_plain` says whether the text inside a pair of quote marks can stand for nothing else.
 fn tsv_cell(cell: &str, is_plain: impl Fn(&str) -> bool) -> Cow<'_, str> {
-    let inner = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let inner = cell
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
     let harmless = |inner: &str| {
         !inner.is_empty() && inner.trim() == inner && !inner.contains('"') && is_plain(inner)
     };

@@ -18,6 +18,11 @@ pub(super) fn array(width: usize) -> Vec<Row> {
         .filter(|bits| bits.count_ones() as usize == rows.div_ceil(2));
     let columns: Vec<u32> = halves.take(width).collect();
     (0..rows)
-        .map(|row| columns.iter().map(|bits| (bits >> row & 1) as u16).collect())
+        .map(|row| {
+            columns
+                .iter()
+                .map(|bits| (bits >> row & 1) as u16)
+                .collect()
+        })
         .collect()
 }

@@ -106,11 +106,21 @@ pub(super) fn search(
     let Some(starters) = found else {
         return Ok((None, work));
     };
-    let Group { width, moving, fixed, .. } = starters.group;
+    let Group {
+        width,
+        moving,
+        fixed,
+        ..
+    } = starters.group;
     let mut rows = starters.develop();
     if fixed > 0 {
         work += budget / 8;
-        for row in pairwise(&vec![fixed; width.min(shape.sizes.len())], true, budget / 8, rng)? {
+        for row in pairwise(
+            &vec![fixed; width.min(shape.sizes.len())],
+            true,
+            budget / 8,
+            rng,
+        )? {
             rows.push(row.iter().map(|symbol| symbol + moving as u16).collect());
         }
     }

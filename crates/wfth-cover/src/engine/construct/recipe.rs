@@ -95,7 +95,13 @@ impl Recipe {
             Self::Orthogonal(size) => linear::orthogonal(&Field::new(size), shape.order),
             Self::Stacked(size, depth) => linear::stacked(&Field::new(size), depth, width),
             Self::Hashed(size) => {
-                return Ok(hashing::search(&Field::new(size), shape, best, budget / 8, rng));
+                return Ok(hashing::search(
+                    &Field::new(size),
+                    shape,
+                    best,
+                    budget / 8,
+                    rng,
+                ));
             }
             Self::Product => {
                 let rows = product::array(&shape.sizes, budget / 8, rng)?;
