@@ -9,10 +9,12 @@ use wfth_model::driver::{Camera, Error, Picture, Result};
 use wfth_model::{Deadline, Rect};
 
 use crate::browser::Browser;
+use crate::cdp::Event;
 use crate::events::text;
+use crate::state::State;
 
-/// A page that a message box has stopped gives its picture at once, or not at all.
-const STOPPED_PATIENCE: Duration = Duration::from_secs(1);
+/// A page that takes longer than this to draw a picture is taken to hang.
+const DRAWING: Duration = Duration::from_secs(2);
 
 impl Camera for Browser {
     fn shoot(&mut self, deadline: Deadline) -> Result<Picture> {
@@ -22,10 +24,6 @@ impl Camera for Browser {
         let pages: Vec<_> = layout
             .map(|(page, rect)| (page.session.clone(), rect))
             .collect();
-        let deadline = match state.dialog {
-            Some(_) => deadline.at_most(STOPPED_PATIENCE),
-            None => deadline,
-        };
         drop(state);
         let rect = pages.iter().map(|it| it.1).reduce(Rect::union);
         let rect = rect.filter(|it| !it.is_empty()).ok_or(Error::Stale)?;
@@ -43,16 +41,52 @@ impl Camera for Browser {
 
 impl Browser {
     fn shoot_page(&self, session: &str, deadline: Deadline) -> Result<RgbImage> {
-        let options = json!({ "format": "png", "optimizeForSpeed": true });
-        let reply = self.try_call(session, "Page.captureScreenshot", options, deadline)?;
-        // The browser refuses while one document replaces another.
-        let reply = reply.map_err(|_| Error::Stale)?;
-        let png = BASE64
-            .decode(text(&reply["data"]).as_bytes())
-            .unwrap_or_default();
+        let png = match self.draw(session, deadline)? {
+            Some(png) => png,
+            None => self.last_drawn(session, deadline)?,
+        };
+        let png = BASE64.decode(png.as_bytes()).unwrap_or_default();
         let image = image::load_from_memory_with_format(&png, ImageFormat::Png);
         image
             .map(|it| it.into_rgb8())
             .map_err(|error| Error::Failed(format!("the browser's picture can't be read: {error}")))
+    }
+
+    /// Has the page draw itself. `None` if it hangs, or a message box has stopped it.
+    fn draw(&self, session: &str, deadline: Deadline) -> Result<Option<String>> {
+        if self.state().dialog.is_some() {
+            return Ok(None);
+        }
+        let options = json!({ "format": "png", "optimizeForSpeed": true });
+        let ticket = self.send(session, "Page.captureScreenshot", options);
+        let patience = DRAWING.min(deadline.remaining() / 2);
+        let reply = self
+            .connection
+            .wait(deadline.at_most(patience), |_| ticket.take());
+        self.check()?;
+        // The browser refuses while one document replaces another.
+        let reply = reply.transpose().map_err(|_| Error::Stale)?;
+        Ok(reply.map(|it| text(&it["data"]).to_owned()))
+    }
+
+    /// A screencast begins with what the page drew last, and needs no help from the page.
+    fn last_drawn(&self, session: &str, deadline: Deadline) -> Result<String> {
+        let take = |state: &mut State| {
+            let mut pages = state.pages.iter_mut();
+            pages.find(|page| page.session == session)?.cast.take()
+        };
+        take(&mut self.state());
+        self.send(session, "Page.startScreencast", json!({ "format": "png" }));
+        let picture = self.wait(deadline, "the page gives no picture", take);
+        self.send(session, "Page.stopScreencast", json!({}));
+        picture
+    }
+}
+
+impl State {
+    pub fn cast(&mut self, event: &Event) {
+        if let Some(page) = self.pages.iter_mut().find(|it| it.session == event.session) {
+            page.cast = Some(text(&event.params["data"]).to_owned());
+        }
     }
 }

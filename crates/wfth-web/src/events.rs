@@ -53,6 +53,7 @@ impl Observer for State {
             "Page.navigatedWithinDocument" => self.moved(&params["frameId"], &params["url"]),
             "Page.javascriptDialogOpening" => self.dialog_opened(event),
             "Page.javascriptDialogClosed" => self.dialog_closed(params),
+            "Page.screencastFrame" => return self.cast(event),
             // Requests are held only while a saved login is being put in place.
             "Fetch.requestPaused" => crate::auth::answer_with_blank_page(event, link),
             _ => return,
@@ -97,6 +98,7 @@ impl State {
                 raised: serial.into(),
                 url: text(&info["url"]).to_owned(),
                 title: text(&info["title"]).to_owned(),
+                cast: None,
             });
             self.loading.page_opened(id);
             self.hear_page(id, WindowChange::Activated);

@@ -94,6 +94,7 @@ impl Hands {
                 self.mouse(json!({ "type": "mouseMoved" }), none, deadline)?;
                 let (x, y) = (right.saturating_mul(NOTCH), down.saturating_mul(NOTCH));
                 let wheel = json!({ "type": "mouseWheel", "deltaX": x, "deltaY": y });
+                self.browser.state().loading.owes_frames = true;
                 self.mouse(wheel, none, deadline)
             }
             Input::Press(Chord { modifiers, key }) => self.holding(*modifiers, deadline, |hands| {

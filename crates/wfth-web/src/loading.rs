@@ -42,8 +42,9 @@ pub struct Loading {
     is_stirred: bool,
     /// Counts what has begun or ended, so that a waiter can tell that nothing did.
     pub activity: u64,
-    /// A script has arrived, and the browser may still be compiling it.
-    pub has_new_script: bool,
+    /// The browser is doing something of which a page hears only a frame or two later: compiling a
+    /// script that has arrived, or scrolling by the wheel.
+    pub owes_frames: bool,
 }
 
 impl Loading {
@@ -175,7 +176,7 @@ impl Loading {
                 }
             }
             "Network.loadingFinished" | "Network.loadingFailed" => {
-                self.has_new_script |= self.end(&request());
+                self.owes_frames |= self.end(&request());
             }
             _ => {}
         }

@@ -40,8 +40,8 @@ pub fn settle(hands: &mut Hands, deadline: Deadline) -> Result<()> {
             return Ok(());
         }
         let activity = state.loading.activity;
-        let frames = if std::mem::take(&mut state.loading.has_new_script) {
-            2
+        let frames = if std::mem::take(&mut state.loading.owes_frames) {
+            3
         } else {
             0
         };

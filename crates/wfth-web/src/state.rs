@@ -26,6 +26,8 @@ pub struct Page {
     pub url: String,
     /// Its title when it was last read.
     pub title: String,
+    /// The latest picture of a screencast, as a PNG in Base64.
+    pub cast: Option<String>,
 }
 
 /// A page's viewport in physical pixels, and how many of those make a CSS pixel.

@@ -53,7 +53,7 @@ export function choose(select, index) {
   if (!option) throw new Error(`the list has no entry ${index + 1}`);
   if (option.matches(":disabled") || select.matches(":disabled")) throw new Error(`the entry "${option.label}" is disabled`);
   // Losing the focus closes an open list.
-  if (CSS.supports("selector(:open)") && select.matches(":open")) select.blur();
+  if (select.matches(":is(:open)")) select.blur();
   takeFocus(select);
   if (option.selected && select.selectedOptions.length === 1) return;
   select.selectedIndex = option.index;

@@ -4,8 +4,8 @@ import { isPassword } from "./dom.js";
 import { isTopFrame } from "./geometry.js";
 
 const QUIET_MS = 15;
-/** An element restyled this lately may be in the middle of a scripted animation. */
-const RESTYLED_MS = 100;
+/** An element restyled or scrolled this lately may be in the middle of an animation. */
+const MOVING_MS = 100;
 const CHANGE_EVENTS = ["input", "change", "focusin", "scroll", "toggle", "load", "transitionend", "animationend", "pointerover"];
 
 /** @param {object} message */
@@ -28,16 +28,16 @@ function changed() {
 }
 
 /** @type {WeakMap<Node, number>} */
-const restyled = new WeakMap();
+const lastMoved = new WeakMap();
 
 /** @param {Element} element */
-export function wasJustRestyled(element) {
-  return performance.now() - (restyled.get(element) ?? -Infinity) < RESTYLED_MS;
+export function mayBeMoving(element) {
+  return performance.now() - (lastMoved.get(element) ?? -Infinity) < MOVING_MS;
 }
 
 const observer = new MutationObserver((records) => {
   for (const { attributeName, target, oldValue } of records) {
-    if (attributeName === "style") restyled.set(target, performance.now());
+    if (attributeName === "style") lastMoved.set(target, performance.now());
     if (attributeName === "type" && oldValue === "password") isPassword(/** @type {Element} */ (target), true);
   }
   changed();
@@ -51,6 +51,9 @@ export function watch(root) {
   if (watched.has(root)) return;
   watched.add(root);
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
+  root.addEventListener("scroll", ({ target }) => {
+    lastMoved.set(target instanceof Element ? target : document.documentElement, performance.now());
+  }, { capture: true, passive: true });
   for (const type of CHANGE_EVENTS) root.addEventListener(type, changed, { capture: true, passive: true });
 }
 

@@ -102,6 +102,7 @@ export function checkedState(element) {
 
 /** @param {Element} element */
 export function expandedState(element) {
+  if (element instanceof HTMLSelectElement && roleOf(element) === "combobox") return element.matches(":is(:open)");
   const parent = element.parentElement;
   return element.localName === "summary" && parent instanceof HTMLDetailsElement ? parent.open : flag(element.ariaExpanded);
 }

@@ -1,6 +1,6 @@
 // Scrolling to an element, and finding where a click lands on it.
 
-import { wasJustRestyled } from "./changes.js";
+import { mayBeMoving } from "./changes.js";
 import { childrenOf, elementAt, forget, holds, isShown, nearest, parentOf } from "./dom.js";
 import { boxOf, clipOf, extentOf, faceOf, fromPoint, hasArea, isTopFrame, middle, nextFrame, overlap, toPoint, toRect } from "./geometry.js";
 import { Stale } from "./handles.js";
@@ -83,7 +83,7 @@ function aim(node) {
 /** @param {Element | Text} node */
 async function isMoving(node) {
   const animated = new Set(document.getAnimations().filter((it) => it.playState === "running").map((it) => Reflect.get(it.effect ?? {}, "target")));
-  if (!nearest(node, (it) => animated.has(it) || wasJustRestyled(it))) return false;
+  if (!nearest(node, (it) => animated.has(it) || mayBeMoving(it))) return false;
   const before = JSON.stringify(boxOf(node));
   // An animation stands still in its first frame.
   for (let frame = 0; frame < 3; frame++) await nextFrame();

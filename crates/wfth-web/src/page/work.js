@@ -274,7 +274,7 @@ for (const box of ["alert", "confirm", "prompt"]) {
 }
 
 // The browser tells the page of these with the next frame: a dialog's `close`, and scrolling.
-for (const type of ["beforetoggle", "wheel"]) {
+for (const type of ["beforetoggle", "wheel", "scroll"]) {
   addEventListener(type, (event) => {
     if (Reflect.get(event, "newState") !== "open") awaitFrames(type === "wheel" ? 2 : 1);
   }, { capture: true, passive: true });
@@ -324,10 +324,16 @@ async function settle({ patience, loadPatience, limit, frames }) {
   if (!runsScripts()) return { abandoned };
   const end = now() + limit;
   const expiry = (/** @type {Job} */ job) => job.since + (job.cause.loading ? loadPatience : patience);
-  if (frames > 0) awaitFrames(frames);
+  if (frames > 0) {
+    latest ??= INPUT;
+    awaitFrames(frames);
+  }
   do {
+    const wasStirred = stirred;
     stirred = false;
     await turn();
+    // The task that was running may have queued others behind our first turn.
+    if (wasStirred) await turn();
     for (const job of jobs) {
       if (now() >= expiry(job) && drop(job)) abandoned.push(job.what);
     }

@@ -1,18 +1,34 @@
 //! A driver with short words for what the tests do. Nothing here retries: each read follows one
 //! `settle`, so a `settle` that returns too early fails a test.
 
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use wfth_model::driver::{Button, Driver, Input, Query, Reach, Settings, Target, Wanted};
+use wfth_model::driver::{
+    Action, Button, Driver, Event, Heard, Input, Query, Reach, Settings, Sink, Target, Wanted,
+};
 use wfth_model::{Deadline, Handle, Modifiers, Node, Point};
 
 pub struct App(pub Box<dyn Driver>);
 
 pub fn soon() -> Deadline {
-    Deadline::after(Duration::from_secs(60))
+    Deadline::after(Duration::from_secs(15))
+}
+
+/// The browser's path. On a machine that has none, this installs one.
+pub fn browser() -> &'static str {
+    static FOUND: LazyLock<String> = LazyLock::new(|| {
+        #[cfg(unix)]
+        wfth_lab::apt::install(wfth_lab::apt::BROWSER).unwrap();
+        let diagnosis = wfth_web::doctor().remove(0);
+        assert!(diagnosis.ok && diagnosis.fix.is_none(), "{diagnosis:?}");
+        diagnosis.detail
+    });
+    &FOUND
 }
 
 pub fn headless() -> Settings {
+    browser();
     Settings {
         headless: true,
         ..Settings::default()
@@ -106,9 +122,43 @@ impl App {
         self.send(&[Input::Press(chord.parse().unwrap())]);
     }
 
-    pub fn perform(&mut self, key: &str, action: &wfth_model::driver::Action) {
+    pub fn perform(&mut self, key: &str, action: &Action) {
         let handle = self.find(key).handle;
         self.0.perform(handle, action, soon()).unwrap();
         self.0.settle(soon()).unwrap();
+    }
+}
+
+/// Keeps what a driver hears.
+#[derive(Default)]
+pub struct Tape(Mutex<Vec<Event>>);
+
+impl Sink for Tape {
+    fn push(&self, heard: Heard) {
+        self.0.lock().unwrap().push(heard.event);
+    }
+}
+
+impl Tape {
+    pub fn events(&self) -> Vec<Event> {
+        self.0.lock().unwrap().clone()
+    }
+
+    /// Where each press of a button was.
+    pub fn presses(&self) -> Vec<Point> {
+        let press = |event| match event {
+            Event::Button { down: true, at, .. } => Some(at),
+            _ => None,
+        };
+        self.events().into_iter().filter_map(press).collect()
+    }
+
+    /// What was typed into password fields, or into the others.
+    pub fn typed(&self, into_password: bool) -> String {
+        let text = |event| match event {
+            Event::Key { text, secret, .. } if secret == into_password => text,
+            _ => None,
+        };
+        self.events().into_iter().filter_map(text).collect()
     }
 }

@@ -1,0 +1,85 @@
+//! A person's input to a browser on a screen, played by xdotool.
+
+use std::sync::Arc;
+
+use wfth_lab::Display;
+use wfth_model::Point;
+use wfth_model::driver::{Event, Settings, Target};
+
+use crate::app::{App, Tape, headless, soon};
+use crate::running::until;
+use crate::site::page;
+
+#[test]
+fn clicks_keys_choices_answers_and_typed_addresses_are_heard() {
+    let display = Display::start().unwrap();
+    let settings = Settings {
+        headless: false,
+        display: Some(display.name().into()),
+        ..headless()
+    };
+    let mut app = App::open_with(&Target::Url(page("person.html")), &settings);
+    let tape = Arc::new(Tape::default());
+    let _listening = app.0.listen(tape.clone(), soon()).unwrap();
+    let xdotool = |words: &str| display.xdotool(words.split(' ')).unwrap();
+
+    // A turn of the wheel tells how far the page is from the corner of the screen.
+    let corner = until("the pointer", || {
+        xdotool("mousemove 900 600 click 4");
+        tape.events().into_iter().find_map(|event| match event {
+            Event::Wheel { delta: 120, at, .. } => Some(Point::new(900 - at.x, 600 - at.y)),
+            _ => None,
+        })
+    });
+    let click = |app: &mut App, key: &str| {
+        let at = app.find(key).rect.unwrap().center();
+        xdotool(&format!(
+            "mousemove {} {} click 1",
+            corner.x + at.x,
+            corner.y + at.y
+        ));
+    };
+    let last_press_is_on = |app: &mut App, key: &str| {
+        let rect = app.find(key).rect.unwrap();
+        until(key, || tape.presses().pop().filter(|at| rect.contains(*at)));
+    };
+
+    click(&mut app, "#name");
+    last_press_is_on(&mut app, "#name");
+    xdotool("type Ab\tpw");
+    until("the password", || (tape.typed(true) == "pw").then_some(()));
+    assert_eq!(tape.typed(false), "Ab");
+
+    click(&mut app, "#send");
+    last_press_is_on(&mut app, "#send");
+
+    click(&mut app, "#choice");
+    until("the list", || {
+        app.find("#choice").expanded.filter(|open| *open)
+    });
+    xdotool("key Down Return");
+    last_press_is_on(&mut app, "#choice");
+    assert_eq!(
+        (app.text("#choice").as_str(), tape.presses().len()),
+        ("b", 3)
+    );
+
+    click(&mut app, "Ask");
+    until("the question", || {
+        app.tree().children.pop().filter(|it| it.modal)
+    });
+    let cancel = app.find("Cancel").rect.unwrap();
+    until("the answer", || {
+        xdotool("key Escape");
+        tape.presses().pop().filter(|at| cancel.contains(*at))
+    });
+
+    let address = page("inner.html");
+    xdotool("key ctrl+l");
+    xdotool(&format!("type {address}\n"));
+    let navigated = |event: &Event| matches!(event, Event::Navigated(_));
+    assert_eq!(
+        until("the address", || tape.events().into_iter().find(navigated)),
+        Event::Navigated(address)
+    );
+}
