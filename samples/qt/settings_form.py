@@ -41,7 +41,7 @@ def radio_group(setting: Setting, value: Value) -> Input:
         group.addButton(radio)
     chosen = value if value in setting.choices else setting.default
     radios[setting.choices.index(str(chosen))].setChecked(True)
-    return Input(box, lambda: group.checkedButton().text(), group.buttonToggled)
+    return Input(box, lambda: next(radio.text() for radio in radios if radio.isChecked()), group.buttonToggled)
 
 
 def make_input(setting: Setting, value: Value) -> Input:

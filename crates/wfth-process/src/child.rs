@@ -91,6 +91,11 @@ impl Child {
         )
     }
 
+    /// Takes its stdout alone, if that was piped.
+    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
+        self.first.stdout.take()
+    }
+
     /// The id of the process that was started.
     pub fn id(&self) -> u32 {
         self.first.id()

@@ -1,0 +1,10 @@
+//! The app's elements, as its toolkit tells of them on the accessibility bus.
+
+pub mod apps;
+pub mod bus;
+pub mod calls;
+mod events;
+mod fetch;
+pub mod mirror;
+pub mod names;
+pub mod roles;

@@ -1,0 +1,201 @@
+//! Following the app's focus, so that keys into a password field are marked before anyone sees them.
+
+use std::io::{Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::time::Duration;
+
+use rustix::event::PollFlags;
+use wfth_model::driver::{Error, Event, Heard, Result, Sink};
+use wfth_model::{Deadline, Timestamp};
+
+use crate::app::App;
+use crate::atspi::apps::{self, Apps};
+use crate::atspi::mirror::Mirror;
+use crate::processes::Processes;
+use crate::wait;
+use crate::x11::connection::X11;
+
+/// How long a key is held back for the app to say where its focus has gone.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Takes events to the [`Follower`].
+pub struct Outbox {
+    events: Sender<Heard>,
+    bell: UnixStream,
+}
+
+impl Outbox {
+    pub fn send(&self, heard: Heard) {
+        _ = self.events.send(heard);
+        // A bell that can't be rung again has been rung already.
+        _ = (&self.bell).write(&[0]);
+    }
+
+    pub fn lose_hooks(&self) {
+        for kind in ["mouse", "keyboard"] {
+            self.send(Heard {
+                at: Timestamp::now(),
+                event: Event::HookLost(kind),
+            });
+        }
+    }
+}
+
+pub struct Follower {
+    events: Receiver<Heard>,
+    bell: UnixStream,
+    sink: Arc<dyn Sink>,
+    x11: X11,
+    mirror: Mirror,
+    processes: Processes,
+    /// When the focus was last in a password field, if it has left one.
+    left_password: Option<Timestamp>,
+    is_in_password: bool,
+    /// Input that may move the focus has come since the app was last asked.
+    is_unsure: bool,
+    /// The app did not answer, so nothing is asked of it until it has spoken.
+    is_hung: bool,
+}
+
+impl Follower {
+    pub fn new(app: &mut App, sink: Arc<dyn Sink>, deadline: Deadline) -> Result<(Outbox, Self)> {
+        let bus = apps::subscribe(&app.desktop.accessibility, deadline)?;
+        let mut mirror = Mirror::new(Apps::new(bus, app.processes.clone()));
+        mirror.handles = app.mirror.handles.clone();
+        mirror.apps.discover(deadline)?;
+        let is_in_password = match app.focused(deadline) {
+            Err(Error::Stale) => false,
+            focused => focused?.is_some_and(|node| node.is_password),
+        };
+        let pair = UnixStream::pair().and_then(|(ours, theirs)| {
+            ours.set_nonblocking(true)?;
+            theirs.set_nonblocking(true)?;
+            Ok((ours, theirs))
+        });
+        let (ours, theirs) =
+            pair.map_err(|error| Error::Blocked(format!("can't make a socket: {error}")))?;
+        let (sender, events) = mpsc::channel();
+        let x11 = X11::connect(&app.desktop.display)?;
+        x11.watch()?;
+        let follower = Self {
+            events,
+            bell: ours,
+            sink,
+            x11,
+            mirror,
+            processes: app.processes.clone(),
+            left_password: None,
+            is_in_password,
+            is_unsure: true,
+            is_hung: false,
+        };
+        Ok((
+            Outbox {
+                events: sender,
+                bell: theirs,
+            },
+            follower,
+        ))
+    }
+
+    /// Passes events on until the [`Outbox`] is dropped.
+    pub fn run(mut self) {
+        let mut has_bus = true;
+        loop {
+            _ = self.bell.read(&mut [0; 1024]);
+            loop {
+                match self.events.try_recv() {
+                    Ok(heard) => self.pass_on(heard),
+                    Err(TryRecvError::Empty) => break,
+                    Err(TryRecvError::Disconnected) => return,
+                }
+            }
+            has_bus &= !matches!(
+                self.follow(Timestamp::now(), Deadline::after(PATIENCE)),
+                Err(Error::Blocked(_))
+            );
+            _ = self.x11.drain();
+            let bus = &self.mirror.apps.bus;
+            if !(has_bus && bus.has_signals()) {
+                let sockets = [
+                    (self.bell.as_fd(), PollFlags::IN),
+                    (bus.socket(), PollFlags::IN),
+                ];
+                wait::until_ready(
+                    &sockets[..1 + usize::from(has_bus)],
+                    Deadline::after(Duration::from_secs(1)),
+                );
+            }
+        }
+    }
+
+    fn pass_on(&mut self, mut heard: Heard) {
+        match &mut heard.event {
+            Event::Key {
+                key,
+                down,
+                text,
+                secret,
+                ..
+            } => {
+                if text.is_some() && self.is_unsure && !self.is_hung {
+                    let answer = self.ask(heard.at, Deadline::after(PATIENCE));
+                    self.is_hung = matches!(answer, Err(Error::Unresponsive(_)));
+                    self.is_unsure = answer.is_err();
+                }
+                // The app may have got further than this key by the time it was asked.
+                *secret =
+                    self.is_in_password || self.left_password.is_some_and(|left| heard.at < left);
+                if *down && text.is_none() && key.modifier().is_none() {
+                    self.is_unsure = true;
+                }
+            }
+            Event::Button { .. } | Event::Window { .. } => self.is_unsure = true,
+            _ => {}
+        }
+        self.sink.push(heard);
+    }
+
+    /// Lets the app handle the input so far, and takes in where its focus has gone.
+    fn ask(&mut self, at: Timestamp, deadline: Deadline) -> Result<()> {
+        let windows = self.x11.windows(Some(&self.processes))?;
+        if let Some(window) = windows
+            .iter()
+            .find(|it| it.is_own && it.answers_pings && !it.is_popup)
+        {
+            self.x11.ping(window.id, deadline)?;
+            self.x11.ping(window.id, deadline)?;
+        }
+        self.mirror.apps.round_trip(deadline)?;
+        self.follow(at, deadline)
+    }
+
+    fn follow(&mut self, at: Timestamp, deadline: Deadline) -> Result<()> {
+        for signal in self.mirror.apps.signals(deadline)? {
+            self.is_hung = false;
+            if !(signal.kind == "StateChanged" && signal.detail == "focused" && signal.on) {
+                continue;
+            }
+            if self.mirror.apps.peer_of(&signal.source).is_none() {
+                self.mirror.apps.discover(deadline)?;
+            }
+            let handle = self.mirror.handle(&signal.source);
+            let is_password = self.mirror.is_password(handle, deadline)?;
+            if self.is_in_password && !is_password {
+                self.left_password = Some(Timestamp::now());
+            }
+            self.is_in_password = is_password;
+            self.sink.push(Heard {
+                at,
+                event: Event::Focus {
+                    handle: Some(handle),
+                    is_password,
+                },
+            });
+        }
+        Ok(())
+    }
+}
