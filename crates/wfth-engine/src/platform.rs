@@ -5,11 +5,12 @@ use std::time::Duration;
 use wfth_model::Deadline;
 use wfth_model::driver::{Diagnosis, Driver, Result, Settings, Target, WindowInfo};
 
-#[cfg(not(windows))]
-use none as desktop;
 #[cfg(windows)]
 use none as desktop;
+#[cfg(not(windows))]
+use wfth_linux as desktop;
 
+#[cfg(windows)]
 mod none {
     use super::*;
     fn missing<T>() -> Result<T> {
