@@ -5,29 +5,10 @@ use std::time::Duration;
 use wfth_model::Deadline;
 use wfth_model::driver::{Diagnosis, Driver, Result, Settings, Target, WindowInfo};
 
-#[cfg(windows)]
-use none as desktop;
 #[cfg(not(windows))]
 use wfth_linux as desktop;
-
 #[cfg(windows)]
-mod none {
-    use super::*;
-    fn missing<T>() -> Result<T> {
-        Err(wfth_model::driver::Error::Unsupported(
-            "this build has no desktop driver".into(),
-        ))
-    }
-    pub fn open(_: &Target, _: &Settings, _: Deadline) -> Result<Box<dyn Driver>> {
-        missing()
-    }
-    pub fn list(_: &Settings, _: Deadline) -> Result<Vec<WindowInfo>> {
-        missing()
-    }
-    pub fn doctor() -> Vec<Diagnosis> {
-        Vec::new()
-    }
-}
+use wfth_windows as desktop;
 
 /// Starts or attaches to `target`, and returns once it has a window.
 pub fn open(target: &Target, settings: &Settings, timeout: Duration) -> Result<Box<dyn Driver>> {

@@ -1,0 +1,75 @@
+//! What the hooks have got, on its way to the interpreter.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use wfth_model::Timestamp;
+use wfth_model::driver::{Error, Result};
+use windows::Win32::UI::WindowsAndMessaging::*;
+
+use crate::sys::hooks::{Device, Hooks, Raw};
+use crate::sys::window::Window;
+
+const EVENTS: &[(u32, u32)] = &[
+    (EVENT_SYSTEM_FOREGROUND, EVENT_SYSTEM_FOREGROUND),
+    (EVENT_OBJECT_DESTROY, EVENT_OBJECT_HIDE),
+    (EVENT_OBJECT_FOCUS, EVENT_OBJECT_FOCUS),
+];
+
+/// Something that a hook got, and how things stood then.
+#[derive(Clone, Copy, Debug)]
+pub struct Caught {
+    pub at: Timestamp,
+    pub raw: Raw,
+    /// For a key, the window that had the keyboard.
+    pub front: Option<Window>,
+}
+
+pub struct Queue {
+    pub hooks: Hooks,
+    incoming: Receiver<Caught>,
+    /// What has been looked ahead to.
+    pub backlog: VecDeque<Caught>,
+}
+
+/// All that a hook's callback does besides queueing.
+pub fn stamp(raw: Raw) -> Caught {
+    let is_key = matches!(raw, Raw::Key { .. });
+    Caught {
+        at: Timestamp::now(),
+        raw,
+        front: is_key.then(Window::foreground).flatten(),
+    }
+}
+
+impl Queue {
+    pub fn start() -> Result<Self> {
+        let (sender, incoming) = mpsc::channel();
+        let enqueue = move |raw| sender.send(stamp(raw)).unwrap_or_default();
+        let hooks =
+            Hooks::start(EVENTS, &[Device::Mouse, Device::Keyboard], enqueue).map_err(|error| {
+                Error::Blocked(format!("can't hook the mouse and keyboard: {error}"))
+            })?;
+        Ok(Self {
+            hooks,
+            incoming,
+            backlog: VecDeque::new(),
+        })
+    }
+
+    pub fn next(&mut self, timeout: Duration) -> Result<Caught, RecvTimeoutError> {
+        self.backlog
+            .pop_front()
+            .map_or_else(|| self.incoming.recv_timeout(timeout), Ok)
+    }
+
+    /// Moves all that has happened so far into the backlog.
+    pub fn look_ahead(&mut self) {
+        const PATIENCE: Duration = Duration::from_secs(5);
+        self.hooks.mark();
+        let arrivals = std::iter::from_fn(|| self.incoming.recv_timeout(PATIENCE).ok());
+        self.backlog
+            .extend(arrivals.take_while(|it| it.raw != Raw::Mark));
+    }
+}

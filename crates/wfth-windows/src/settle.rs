@@ -1,0 +1,132 @@
+//! Waiting until the app has handled its input.
+//!
+//! A thread is given sent messages first, then posted ones, then input, and a paint message only
+//! when none of those is left. So a sent or posted message overtakes a click, but once a spot that
+//! was marked for painting has been painted, all earlier input has been taken. A sent message
+//! after that is answered when the thread next looks at its queue, which it does when the last
+//! handler has returned or has opened a dialog or a menu.
+
+use std::sync::atomic::Ordering;
+
+use wfth_model::Point;
+use wfth_model::driver::{Error, Result};
+use windows::Win32::UI::WindowsAndMessaging::*;
+
+use crate::app::{Call, lock};
+use crate::sys::screen;
+use crate::sys::window::{self, Window};
+
+/// How often a thread that may have reason not to paint must answer to count as idle.
+const ANSWERS_WITHOUT_PAINT: u32 = 25;
+
+pub fn settle(call: Call) -> Result<()> {
+    if lock(&call.app.sent).unsettled > 0 || call.app.is_heard.load(Ordering::Relaxed) {
+        return drain(call);
+    }
+    let windows = one_for_each_thread(&call.app.windows());
+    windows
+        .iter()
+        .try_for_each(|it| unless_gone(call.to(it[0]).ping()))
+}
+
+/// Returns once each of the app's threads has emptied its queue.
+pub fn drain(call: Call) -> Result<()> {
+    let events = lock(&call.app.sent).unsettled;
+    // A handler that repaints its own window gives a false sign, with more input still queued.
+    // Each round sees at least one event through, so the rounds go on while the app keeps changing.
+    for round in 0.. {
+        let changes = call.app.changes.count();
+        let windows = call.app.windows();
+        let mut is_sure = true;
+        for group in one_for_each_thread(&windows) {
+            match await_idle(call, &group) {
+                Err(Error::Stale) => is_sure = false,
+                other => other?,
+            }
+        }
+        call.app.check_running()?;
+        let is_quiet = call.app.changes.count() == changes;
+        if is_sure && round >= events.min(1) && (is_quiet || round >= events) {
+            break;
+        }
+        call.check_time("waiting for it to handle input")?;
+    }
+    let mut sent = lock(&call.app.sent);
+    sent.unsettled = sent.unsettled.saturating_sub(events);
+    Ok(())
+}
+
+fn unless_gone(result: Result<()>) -> Result<()> {
+    result.or_else(|error| {
+        if error == Error::Stale {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
+}
+
+fn one_for_each_thread(windows: &[Window]) -> Vec<Vec<Window>> {
+    let mut threads: Vec<_> = windows.iter().map(|it| (it.thread(), *it)).collect();
+    threads.sort_by_key(|it| it.0);
+    let groups = threads.chunk_by(|a, b| a.0 == b.0);
+    groups
+        .map(|group| group.iter().map(|it| it.1).collect())
+        .collect()
+}
+
+/// `Stale` if the window that was watched went away, which tells nothing.
+fn await_idle(call: Call, windows: &[Window]) -> Result<()> {
+    let Some((probe, spot)) = windows.iter().find_map(|it| spot_in(*it)) else {
+        // With nothing on the screen, only posted and sent messages can be waiting.
+        return (0..3).try_for_each(|_| call.to(windows[0]).ping());
+    };
+    probe.invalidate(spot);
+    let mut answers = 0;
+    let is_painted = call.poll(|| {
+        call.to(probe).ping()?;
+        answers += 1;
+        if !probe.awaits_painting() {
+            return Ok(true);
+        }
+        if !probe.is_visible() {
+            return Err(Error::Stale);
+        }
+        Ok(answers >= ANSWERS_WITHOUT_PAINT && may_never_paint(probe))
+    })?;
+    if !is_painted {
+        let title = probe.root().title();
+        return Err(Error::Unresponsive(format!(
+            "its window {title:?} is still busy"
+        )));
+    }
+    call.to(probe).ping()?;
+    probe.is_visible().then_some(()).ok_or(Error::Stale)
+}
+
+/// A loop that tracks a drag may take only input, and a layered window may draw without being told.
+fn may_never_paint(probe: Window) -> bool {
+    let is_dragging = window::input_state(probe.thread()).capture.is_some();
+    is_dragging || probe.root().extended_style().contains(WS_EX_LAYERED)
+}
+
+/// A window in `top` and a point of its client area that is on the screen and under no child.
+fn spot_in(top: Window) -> Option<(Window, Point)> {
+    if top.style().contains(WS_MINIMIZE) {
+        return None;
+    }
+    let (mut probe, mut area) = (top, screen::bounds());
+    loop {
+        let client = probe.client_rect()?;
+        area = client.intersect(area)?;
+        // A corner is where a form is least likely to have a control, or anything to draw.
+        let corner = Point::new(
+            area.x - client.x,
+            (area.bottom() - 2).max(area.y) - client.y,
+        );
+        match probe.child_at(corner) {
+            Some(child) => probe = child,
+            None => return Some((probe, corner)),
+        }
+    }
+}
