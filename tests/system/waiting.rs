@@ -63,12 +63,8 @@ fn an_ambiguous_locator_fails_and_lists_the_candidates(sample: Sample) -> Result
 fn a_misspelt_locator_gets_a_suggestion_and_evidence(sample: Sample) -> Result<()> {
     let app = sample.start(&[])?;
     app.id("tsbAdd").should().be_visible()?;
-    let (result, line) = (
-        app.find(By::id("tsbSerch").or("さがす"))
-            .timeout(BRIEFLY)
-            .click(),
-        line!(),
-    );
+    let misspelt = app.find(By::id("tsbSerch").or("さがす")).timeout(BRIEFLY);
+    let (result, line) = (misspelt.click(), line!());
     let error = result.unwrap_err();
     let parts = [
         "nothing matches { id: tsbSerch }",

@@ -101,10 +101,8 @@ impl Evidence {
         secrets.scrub_tree(&mut root);
         let tree = Tree::new(&root);
         failure.dialogs = dialogs(&tree);
-        if let Some(target) = target
-            .filter(|it| failure.candidates.is_empty() && tree.search(it).matches().is_empty())
-        {
-            failure.candidates = suggestions(&tree, target);
+        if let Some(better) = target.and_then(|target| candidates(&tree, target, failure)) {
+            failure.candidates = better;
         }
         let json = serde_json::to_vec(&root).map_err(io::Error::from);
         let saved = self
@@ -134,21 +132,30 @@ pub fn secret_areas(root: Option<&Node>, app: &App, secrets: &Secrets) -> Vec<Re
         .collect()
 }
 
-fn suggestions(tree: &Tree<'_>, target: &Locator) -> Vec<String> {
-    let missing_scope = target
-        .within
-        .as_deref()
-        .filter(|scope| tree.scopes(scope).is_empty());
-    let near = tree.nearest(missing_scope.unwrap_or(target));
-    near.into_iter()
-        .map(|id| {
-            format!(
-                "{}, which is {}",
-                outline::ready_locator(tree, id),
-                tree[id]
-            )
-        })
-        .collect()
+/// What `target` may have meant, as locators that are ready to paste. Only the whole tree can
+/// give these; a step reads just the part that it needs.
+fn candidates(tree: &Tree<'_>, target: &Locator, failure: &Failure) -> Option<Vec<String>> {
+    let meant = match tree.search(target).matches() {
+        [] if failure.candidates.is_empty() => {
+            let missing_scope = target
+                .within
+                .as_deref()
+                .filter(|scope| tree.scopes(scope).is_empty());
+            tree.nearest(missing_scope.unwrap_or(target))
+        }
+        several @ [_, _, ..] if failure.kind == FailureKind::Ambiguous => {
+            several.iter().copied().take(10).collect()
+        }
+        _ => return None,
+    };
+    let describe = |id| {
+        format!(
+            "{}, which is {}",
+            outline::ready_locator(tree, id),
+            tree[id]
+        )
+    };
+    Some(meant.into_iter().map(describe).collect())
 }
 
 /// Each open dialog, the frontmost first, with the text that it shows.

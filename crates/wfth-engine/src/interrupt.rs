@@ -13,3 +13,8 @@ pub fn request() -> bool {
 pub fn is_requested() -> bool {
     REQUESTED.load(Ordering::SeqCst)
 }
+
+/// Withdraws the request, so that steps which tidy up can run. Says whether there was one.
+pub fn withdraw() -> bool {
+    REQUESTED.swap(false, Ordering::SeqCst)
+}

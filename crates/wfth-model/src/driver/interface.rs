@@ -35,6 +35,11 @@ pub trait Driver: Send {
     /// clicks it and looks for `ListItem`s in the tree.
     fn options(&mut self, handle: Handle, deadline: Deadline) -> Result<Option<Vec<String>>>;
 
+    /// The least and the greatest value of a spin box or a slider, where the platform tells them.
+    fn bounds(&mut self, _handle: Handle, _deadline: Deadline) -> Result<Option<(f64, f64)>> {
+        Ok(None)
+    }
+
     /// Brings the element's window to the front, scrolls the element into view if it is not, and
     /// says where a click would land on it. It never closes an open menu to do so.
     fn reach(&mut self, handle: Handle, deadline: Deadline) -> Result<Reach>;
