@@ -14,7 +14,7 @@ use windows::Win32::UI::WindowsAndMessaging::*;
 use crate::changes::Changes;
 use crate::element::{Element, Handles};
 use crate::input::Sent;
-use crate::native::Control;
+use crate::native::{Control, Heaps};
 use crate::sys::message::Messenger;
 use crate::sys::process::{Process, RemoteBuffer};
 use crate::sys::window::{self, Window};
@@ -43,6 +43,7 @@ pub struct App {
     pub processes: Mutex<Processes>,
     pub handles: Mutex<Handles>,
     pub buffers: Mutex<Vec<(u32, RemoteBuffer)>>,
+    pub heaps: Mutex<Heaps>,
     pub automation: uia::Session,
     pub sent: Mutex<Sent>,
     pub changes: Changes,
@@ -116,6 +117,7 @@ impl App {
             processes: Mutex::new(processes),
             handles: Mutex::default(),
             buffers: Mutex::default(),
+            heaps: Mutex::default(),
             automation: uia::Session::default(),
             sent: Mutex::default(),
             changes: Changes::default(),

@@ -66,7 +66,9 @@ fn describe(app: &App, main: Window) -> About {
         process: process.as_ref().map(Process::name).unwrap_or_default(),
         pid,
         hwnd: main.id(),
-        cmdline: process.and_then(|it| it.command_line()).unwrap_or_default(),
+        cmdline: Process::open_to_read(pid)
+            .and_then(|it| it.command_line())
+            .unwrap_or_default(),
         source: app.automation.sources(app.backend, main).into(),
         monitors: screen::monitors(),
         shared_desktop: Some(format!(

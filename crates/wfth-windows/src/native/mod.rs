@@ -11,6 +11,7 @@ mod read;
 mod remote;
 mod scale;
 mod state;
+mod strip_names;
 mod tree_view;
 
 pub use control::{Control, Kind, once};
@@ -21,4 +22,5 @@ pub use menu::{menu_bar, menu_entry};
 pub use parts::{part, resolve as resolve_part};
 pub use read::{Identity, describe, inner_windows, items_of, outer_control, read, sort_windows};
 pub use state::{date, is_password, set_date, text_box_in};
+pub use strip_names::{Heaps, name_items};
 pub use tree_view::TreeView;

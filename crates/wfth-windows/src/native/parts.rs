@@ -6,6 +6,7 @@ use windows::Win32::UI::Accessibility::*;
 
 use super::Control;
 use super::scale::Scale;
+use super::strip_names::{self, StripNames};
 use crate::app::Call;
 use crate::element::Element;
 use crate::sys::accessible::Accessible;
@@ -102,8 +103,8 @@ struct Parts<'a> {
     reading: Reading<'a>,
     control: &'a Control,
     scale: Scale,
-    /// It is a `ToolStrip` of some kind.
-    is_strip: bool,
+    /// For a `ToolStrip` of any kind, the ids of its items.
+    strip: Option<StripNames>,
 }
 
 pub fn read(
@@ -112,7 +113,12 @@ pub fn read(
     has_windows: bool,
     place: Place,
 ) -> Result<Vec<Node>> {
-    if !reading.may_want(Known::part(None)) {
+    let may_have_ids = control.is_winforms() && !place.hidden;
+    let id = Some("").filter(|_| !may_have_ids);
+    if !reading.may_want(Known {
+        id,
+        ..Known::part(None)
+    }) {
         return Ok(Vec::new());
     }
     // The children of a plain container are its windows, and a grid's are read as rows.
@@ -121,12 +127,28 @@ pub fn read(
         Role::Pane | Role::Group => has_windows && control.class != "DirectUIHWND",
         _ => false,
     };
-    match control.accessible()? {
-        Some(object) if !is_plain => {
-            Parts::new(reading, control, object)?.children(object, &[], place)
-        }
-        _ => Ok(Vec::new()),
+    let Some(object) = control.accessible()?.filter(|_| !is_plain) else {
+        return Ok(Vec::new());
+    };
+    let parts = Parts::new(reading, control, object)?;
+    let mut ids = parts
+        .strip
+        .iter()
+        .flat_map(|it| &it.ids)
+        .map(String::as_str)
+        .chain([""]);
+    match ids.any(|id| may_want_id(reading, id)) {
+        true => parts.children(object, &[], place),
+        false => Ok(Vec::new()),
     }
+}
+
+fn may_want_id(reading: Reading, id: &str) -> bool {
+    let id = Some(id);
+    reading.may_want(Known {
+        id,
+        ..Known::part(None)
+    })
 }
 
 /// The object that has the part at `path` as a child, and the part's id there.
@@ -159,16 +181,15 @@ pub fn part(reading: Reading, window: Window, path: &[i32], place: Place) -> Res
 
 impl<'a> Parts<'a> {
     fn new(reading: Reading<'a>, control: &'a Control, object: &Accessible) -> Result<Self> {
-        use Role::*;
+        let names =
+            || StripNames::read(reading.call, control.window, |id| may_want_id(reading, id));
         Ok(Self {
             reading,
             control,
             scale: Scale::of_locations(control.window, object)?,
-            is_strip: control.is_winforms()
-                && matches!(
-                    control.role(reading.call)?,
-                    Menu | MenuBar | StatusBar | ToolBar
-                ),
+            strip: strip_names::is_strip(reading.call, control)?
+                .then(names)
+                .transpose()?,
         })
     }
 
@@ -185,8 +206,8 @@ impl<'a> Parts<'a> {
                 ..place.below()
             };
             // A strip's open menus are windows of their own.
-            let may_nest =
-                !self.is_strip && (node.control_type.is_container() || node.expanded.is_some());
+            let may_nest = self.strip.is_none()
+                && (node.control_type.is_container() || node.expanded.is_some());
             if may_nest
                 && self.reading.shows(inside)
                 && path.len() < DEEPEST
@@ -204,8 +225,20 @@ impl<'a> Parts<'a> {
     /// `None` for what is not wanted, and for a child that is a window and is read as one.
     fn node(&self, parent: &Accessible, path: &[i32], place: Place) -> Result<Option<Node>> {
         let (child, window) = (path[path.len() - 1], self.control.window);
+        let locate = || Ok(parent.location(child)?.map(|it| self.scale.apply(it)));
+        let id_at = |rect| self.strip.as_ref().map_or("", |it| it.id_at(rect));
+        // A strip's items are ruled out by one question each: about their place, or their name.
+        let rect = (!may_want_id(self.reading, "")).then(locate).transpose()?;
+        let known = Known {
+            id: rect.map(id_at),
+            ..Known::part(None)
+        };
+        let is_ruled_out = |known| self.strip.is_some() && !self.reading.may_want(known);
+        if is_ruled_out(known) {
+            return Ok(None);
+        }
         let name = parent.name(child)?;
-        if self.is_strip && !self.reading.may_want(Known::part(None).named(&name)) {
+        if is_ruled_out(known.named(&name)) {
             return Ok(None);
         }
         let role = match parent.role(child)? {
@@ -213,17 +246,18 @@ impl<'a> Parts<'a> {
             role => role_for(role),
         };
         let state = parent.state(child)?.ok_or(Error::Stale)?;
-        let rect = parent.location(child)?.map(|it| self.scale.apply(it));
+        let rect = rect.map_or_else(locate, Ok)?;
         if role.holds_value() && rect.is_some_and(|it| has_child_window_at(window, it)) {
             return Ok(None);
         }
         // WinForms marks a disabled item of a strip only by not letting it take the focus.
-        let is_inert = self.is_strip && role.is_operable() && state & FOCUSABLE == 0;
+        let is_inert = self.strip.is_some() && role.is_operable() && state & FOCUSABLE == 0;
         let is_item = matches!(
             role,
             Role::ListItem | Role::TabItem | Role::TreeItem | Role::DataItem
         );
         let mut node = Node {
+            automation_id: id_at(rect).into(),
             name,
             control_type: role,
             rect,

@@ -5,7 +5,7 @@ use wfth_model::driver::{Error, Result};
 
 use super::scale::Scale;
 use crate::app::{Call, lock};
-use crate::sys::message::{Messenger, text_until_zero};
+use crate::sys::message::{Messenger, text_until_zero, units_of};
 use crate::sys::process::RemoteBuffer;
 use crate::sys::window::Window;
 
@@ -158,14 +158,4 @@ impl Remote<'_> {
             edges[0], edges[1], edges[2], edges[3],
         ))))
     }
-}
-
-fn units_of(bytes: &[u8]) -> Vec<u16> {
-    bytes
-        .as_chunks()
-        .0
-        .iter()
-        .copied()
-        .map(u16::from_le_bytes)
-        .collect()
 }

@@ -29,6 +29,16 @@ pub fn post(window: Window, message: u32, w: usize, l: isize) {
     let _ = unsafe { PostMessageW(Some(window.raw()), message, WPARAM(w), LPARAM(l)) };
 }
 
+pub fn units_of(bytes: &[u8]) -> Vec<u16> {
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(u16::from_le_bytes)
+        .collect()
+}
+
 pub fn text_until_zero(units: &[u16]) -> String {
     let length = units.iter().position(|it| *it == 0).unwrap_or(units.len());
     String::from_utf16_lossy(&units[..length])

@@ -4,6 +4,7 @@
 
 pub mod accessible;
 pub mod automation;
+pub mod clr;
 pub mod com;
 pub mod desktop;
 pub mod hooks;

@@ -1,16 +1,16 @@
 //! Other processes: their names, rights, exit codes and memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wfth_model::driver::{Error, Result};
-use windows::Win32::Foundation::{CloseHandle, HANDLE, UNICODE_STRING, WAIT_OBJECT_0};
+use windows::Win32::Foundation::{CloseHandle, HANDLE, WAIT_OBJECT_0};
 use windows::Win32::Security::*;
 use windows::Win32::System::Diagnostics::Debug::{ReadProcessMemory, WriteProcessMemory};
 use windows::Win32::System::Memory::*;
 use windows::Win32::System::Threading::*;
 use windows::core::{BOOL, PWSTR};
 
-use super::message::text_until_zero;
+use super::message::{text_until_zero, units_of};
 
 /// Why an app with higher rights is out of reach.
 pub const ELEVATED: &str = "the app runs as administrator, so Windows keeps wfth's input and \
@@ -21,10 +21,21 @@ unsafe extern "system" {
     fn NtQueryInformationProcess(
         process: HANDLE,
         class: u32,
-        buffer: *mut u64,
+        buffer: *mut usize,
         size: u32,
         needed: *mut u32,
     ) -> i32;
+}
+
+#[link(name = "kernel32")]
+unsafe extern "system" {
+    fn K32EnumProcessModules(
+        process: HANDLE,
+        modules: *mut usize,
+        size: u32,
+        needed: *mut u32,
+    ) -> BOOL;
+    fn K32GetModuleFileNameExW(process: HANDLE, module: usize, path: *mut u16, size: u32) -> u32;
 }
 
 /// A kernel handle, closed on drop.
@@ -51,6 +62,10 @@ impl Process {
         Self::open_for(pid, PROCESS_SYNCHRONIZE).ok()
     }
 
+    pub fn open_to_read(pid: u32) -> Option<Self> {
+        Self::open_for(pid, PROCESS_QUERY_INFORMATION | PROCESS_VM_READ).ok()
+    }
+
     fn open_for(pid: u32, rights: PROCESS_ACCESS_RIGHTS) -> windows::core::Result<Self> {
         // SAFETY: takes no pointers.
         let handle =
@@ -71,21 +86,64 @@ impl Process {
         stem.to_string_lossy().into_owned()
     }
 
-    pub fn command_line(&self) -> Option<String> {
-        const COMMAND_LINE: u32 = 60;
-        let mut buffer = vec![0_u64; 8200];
-        let (start, size) = (buffer.as_mut_ptr(), 8 * buffer.len() as u32);
-        // SAFETY: `size` is that of `buffer`. On success it starts with a UNICODE_STRING that
-        // points into the rest of it.
+    pub fn read(&self, address: usize, size: usize) -> Option<Vec<u8>> {
+        let mut bytes = vec![0_u8; size];
+        // SAFETY: `size` is that of `bytes`, and the system checks the other address.
         unsafe {
-            if NtQueryInformationProcess(self.0.raw(), COMMAND_LINE, start, size, &mut 0) < 0 {
-                return None;
-            }
-            let text = start.cast::<UNICODE_STRING>().read();
-            let units = (!text.Buffer.is_null())
-                .then(|| std::slice::from_raw_parts(text.Buffer.0, usize::from(text.Length) / 2));
-            units.map(String::from_utf16_lossy)
+            ReadProcessMemory(
+                self.0.raw(),
+                address as _,
+                bytes.as_mut_ptr().cast(),
+                size,
+                None,
+            )
         }
+        .ok()?;
+        Some(bytes)
+    }
+
+    /// It is in the process's parameters, to which its environment block points.
+    pub fn command_line(&self) -> Option<String> {
+        const WORD: usize = size_of::<usize>();
+        let word = |address| {
+            Some(usize::from_le_bytes(
+                self.read(address, WORD)?.try_into().ok()?,
+            ))
+        };
+        let mut basics = [0_usize; 6];
+        // SAFETY: the size is that of `basics`, which stays zeroed if the call fails.
+        unsafe {
+            NtQueryInformationProcess(
+                self.0.raw(),
+                0,
+                basics.as_mut_ptr(),
+                6 * WORD as u32,
+                &mut 0,
+            )
+        };
+        let line = word(basics[1] + 4 * WORD)? + 16 + 12 * WORD;
+        let bytes = self.read(word(line + WORD)?, word(line)? & 0xFFFF)?;
+        Some(text_until_zero(&units_of(&bytes)))
+    }
+
+    /// The address and the path of the loaded library with this file name.
+    pub fn module(&self, name: &str) -> Option<(u64, PathBuf)> {
+        let (mut modules, mut size) = (vec![0_usize; 4096], 0);
+        let room = size_of_val(modules.as_slice()) as u32;
+        // SAFETY: `room` is the size of `modules`.
+        unsafe { K32EnumProcessModules(self.0.raw(), modules.as_mut_ptr(), room, &mut size) }
+            .ok()
+            .ok()?;
+        modules.truncate(size as usize / size_of::<usize>());
+        modules.into_iter().find_map(|module| {
+            let mut path = [0; 1024];
+            // SAFETY: the size is that of `path`.
+            unsafe { K32GetModuleFileNameExW(self.0.raw(), module, path.as_mut_ptr(), 1024) };
+            let path = PathBuf::from(text_until_zero(&path));
+            path.file_name()?
+                .eq_ignore_ascii_case(name)
+                .then_some((module as u64, path))
+        })
     }
 
     /// `None` while it runs.
@@ -123,7 +181,7 @@ impl Process {
         }
     }
 
-    fn pointer_size(&self) -> usize {
+    pub fn pointer_size(&self) -> usize {
         let emulated = |process| {
             let mut emulated = BOOL::default();
             // SAFETY: `emulated` outlives the call.
@@ -206,11 +264,7 @@ impl RemoteBuffer {
 
     /// Reads from any address of that process.
     pub fn read(&self, address: usize, size: usize) -> Result<Vec<u8>> {
-        let (process, mut bytes) = (self.process.0.raw(), vec![0_u8; size]);
-        // SAFETY: `size` is that of `bytes`, and the system checks the other address.
-        unsafe { ReadProcessMemory(process, address as _, bytes.as_mut_ptr().cast(), size, None) }
-            .map_err(|_| Error::Stale)?;
-        Ok(bytes)
+        self.process.read(address, size).ok_or(Error::Stale)
     }
 }
 

@@ -103,6 +103,7 @@ impl Walk<'_> {
                 }
             }
         }
+        native::name_items(reading.call, &control, &mut node.children)?;
         node.focused &= !node
             .children
             .iter()
@@ -202,6 +203,11 @@ pub fn element(reading: Reading, window: Window, id: &[i32], place: Place) -> Re
         .unwrap_or(node.name);
     node.handle = app.handle(Element::Automated(window, id.to_vec()));
     node::add_value(&element, &mut node)?;
+    native::name_items(
+        reading.call,
+        &app.control(window),
+        std::slice::from_mut(&mut node),
+    )?;
     Ok(node)
 }
 
