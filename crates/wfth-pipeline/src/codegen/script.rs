@@ -63,7 +63,7 @@ impl Script {
     pub fn to_flow(&self, folder: &Path) -> String {
         let mut flow = format!("name: {}\n", yaml::value(&self.name));
         if let Some(app) = &self.app {
-            _ = writeln!(flow, "app: {}", app.to_yaml(folder));
+            _ = writeln!(flow, "app: {}", yaml::map(&app.fields(folder)));
         }
         let has_steps = self.items.iter().any(|item| matches!(item, Item::Step(..)));
         flow.push_str(if has_steps { "steps:\n" } else { "steps: []\n" });
@@ -96,8 +96,9 @@ impl Script {
 }
 
 impl App {
-    fn to_yaml(&self, folder: &Path) -> String {
-        let fields = match self {
+    /// The keys of `app` in a flow that is kept in `folder`, with their values as YAML.
+    pub fn fields(&self, folder: &Path) -> Vec<(&'static str, String)> {
+        match self {
             Self::Process(name) => vec![("process", yaml::value(name))],
             Self::Url(url) => vec![("url", yaml::value(url))],
             Self::Launch(Launched { program, args, cwd }) => {
@@ -113,8 +114,7 @@ impl App {
                 fields.extend(cwd.map(|cwd| ("cwd", yaml::value(&relative(cwd, folder)))));
                 fields
             }
-        };
-        yaml::map(&fields)
+        }
     }
 }
 
