@@ -32,6 +32,17 @@ impl App {
             .ok_or(Error::Stale)
     }
 
+    pub fn bounds(&mut self, handle: Handle, deadline: Deadline) -> Result<Option<(f64, f64)>> {
+        let object = self.mirror.handles.object(handle).ok_or(Error::Stale)?;
+        let ends = self
+            .mirror
+            .apps
+            .bus
+            .ask_all([object.minimum(), object.maximum()], deadline)?;
+        // Qt gives a date field a range of nothing.
+        Ok(ends[0].zip(ends[1]).filter(|(least, most)| least < most))
+    }
+
     /// Those of a combo box that has been read in this pass. GTK 4 makes them when it opens.
     fn entries(&mut self, combo: Handle, deadline: Deadline) -> Result<Option<Vec<Object>>> {
         let combo = self.mirror.record(combo)?;

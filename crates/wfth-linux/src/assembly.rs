@@ -139,9 +139,11 @@ impl Assembly<'_> {
                 continue;
             }
             if !is_hidden && scene::floats(mirror, child) {
+                let placement = scene::popup_site(child, inside.placement, self.windows).placement;
                 let node = self.node(
                     child,
                     Surroundings {
+                        placement,
                         view: None,
                         depth: 1,
                         ..inside

@@ -52,6 +52,10 @@ impl Driver for Linux {
         self.0.guarded(|app| app.options(handle, deadline))
     }
 
+    fn bounds(&mut self, handle: Handle, deadline: Deadline) -> Result<Option<(f64, f64)>> {
+        self.0.guarded(|app| app.bounds(handle, deadline))
+    }
+
     fn reach(&mut self, handle: Handle, deadline: Deadline) -> Result<Reach> {
         self.0.guarded(|app| app.reach(handle, deadline))
     }

@@ -94,8 +94,8 @@ pub fn floats(mirror: &Mirror, record: &Record) -> bool {
         .map(|it| it.node.control_type);
     match record.node.control_type {
         Role::Menu => true,
-        Role::List => parent == Some(Role::ComboBox),
-        _ => false,
+        Role::List if parent == Some(Role::ComboBox) => true,
+        _ => record.toolkit == Toolkit::Gtk4 && record.node.class_name.ends_with("Popover"),
     }
 }
 
@@ -163,6 +163,33 @@ pub fn popup_at(rect: Rect, windows: &[TopWindow]) -> Option<&TopWindow> {
         .map(|(_, window)| window)
 }
 
+/// The site of a menu or list that was opened from a window with this placement.
+pub fn popup_site(record: &Record, placement: Placement, windows: &[TopWindow]) -> Site {
+    let rect = record.node.rect.unwrap_or_default();
+    let said = placement.rect(rect);
+    if record.toolkit != Toolkit::Gtk4 {
+        return Site {
+            window: popup_at(said, windows).cloned(),
+            placement,
+        };
+    }
+    // GTK 4 gives a popover's size, but not its place. Around it are only a shadow and an arrow.
+    let popups = windows
+        .iter()
+        .filter(|it| it.is_own && it.is_popup && !it.is_tooltip);
+    let window =
+        popups.min_by_key(|it| (it.surface.w - said.w).abs() + (it.surface.h - said.h).abs());
+    let centred = |it: &TopWindow| Placement {
+        from: rect.center(),
+        to: it.surface.center(),
+        ..placement
+    };
+    Site {
+        placement: window.map_or(placement, centred),
+        window: window.cloned(),
+    }
+}
+
 impl App {
     /// Where an element is. Its ancestors' rectangles must be up to date.
     pub fn site(&self, handle: Handle, windows: &[TopWindow]) -> Site {
@@ -177,20 +204,16 @@ impl App {
             .and_then(|(top, window)| Some(Placement::of(top.toolkit, top.node.rect?, window)));
         let placement = placement.unwrap_or(self.placement);
         let line = lineage(&self.mirror, handle);
-        let window = match line.last().zip(top) {
+        match line.last().zip(top) {
             Some((outermost, top))
                 if outermost.node.handle != top.node.handle || window.is_none() =>
             {
-                outermost
-                    .node
-                    .rect
-                    .and_then(|rect| popup_at(placement.rect(rect), windows))
+                popup_site(outermost, placement, windows)
             }
-            _ => window,
-        };
-        Site {
-            window: window.cloned(),
-            placement,
+            _ => Site {
+                window: window.cloned(),
+                placement,
+            },
         }
     }
 

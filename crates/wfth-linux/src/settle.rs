@@ -11,6 +11,7 @@ use wfth_model::driver::{Error, Result};
 use x11rb::protocol::xproto::ConnectionExt as _;
 
 use crate::app::App;
+use crate::wait;
 use crate::x11::connection::OrLost;
 
 /// An app that opens windows without end has still handled its input.
@@ -36,7 +37,7 @@ impl App {
 
     /// While the window manager holds a press, the server still counts the button as down.
     pub fn await_clicks(&mut self, deadline: Deadline) -> Result<()> {
-        loop {
+        for tries in 0.. {
             self.x11.await_manager(deadline)?;
             if self.hands.released == 0 {
                 return Ok(());
@@ -57,7 +58,12 @@ impl App {
                     "a click has not been delivered to it".into(),
                 ));
             }
+            // By now something else holds the button, such as a person.
+            if tries >= MOST_ROUNDS {
+                wait::glance(deadline);
+            }
         }
+        Ok(())
     }
 
     /// Says whether every window that was asked was still there to answer.

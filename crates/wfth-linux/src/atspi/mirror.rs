@@ -11,7 +11,7 @@ use wfth_model::{Deadline, Handle, Node, Rect, Role};
 use super::apps::{Apps, Toolkit};
 use super::calls::{Object, Signal};
 use super::names;
-use super::roles::{self, States};
+use super::roles::{self, State, States};
 use crate::handles::{Handles, Thing};
 
 /// How often the app may change under one reading before the reading is given up.
@@ -383,6 +383,18 @@ impl Mirror {
         if has_child(roles::PAGE_TAB_LIST) && has_child(roles::LAYERED_PANE) {
             node.control_type = Role::Tab;
         }
+        // GTK 4 gives no roles to the open list of a combo box and its entries.
+        if record.toolkit == Toolkit::Gtk4 && node.control_type == Role::Pane {
+            let is_list = |it: &Record| it.node.class_name == "GtkTreePopover";
+            if is_list(record) {
+                node.control_type = Role::List;
+            } else if record.states.has(State::Focusable)
+                && node.class_name == "GtkGizmo"
+                && self.ancestors(node.handle).any(is_list)
+            {
+                node.control_type = Role::ListItem;
+            }
+        }
         match node.control_type {
             Role::ComboBox => {
                 let field = inside().find(|it| it.control_type == Role::Edit);
@@ -395,7 +407,10 @@ impl Mirror {
                     .and_then(|it| it.value.clone())
                     .or_else(shown)
                     .or(node.value);
-                let is_list = |it: &Node| matches!(it.control_type, Role::List | Role::Menu);
+                let is_list = |it: &Node| {
+                    matches!(it.control_type, Role::List | Role::Menu)
+                        || it.class_name == "GtkPopover"
+                };
                 node.expanded = Some(inside().any(is_list));
             }
             Role::List | Role::Tab => {

@@ -70,6 +70,7 @@ pub enum State {
     Defunct = 6,
     Expandable = 9,
     Expanded = 10,
+    Focusable = 11,
     Focused = 12,
     Horizontal = 14,
     Pressed = 20,

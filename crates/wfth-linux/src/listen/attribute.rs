@@ -218,6 +218,9 @@ impl Attributor {
             xproto::PROPERTY_NOTIFY_EVENT => {
                 let atom = PropertyNotifyEvent::try_parse(bytes).or_lost()?.0.atom;
                 let atoms = &self.x11.atoms;
+                if atom == atoms._WFTH_MARK {
+                    outbox.pass_mark();
+                }
                 self.are_windows_outdated |=
                     atom == atoms._NET_ACTIVE_WINDOW || atom == atoms._NET_CLIENT_LIST_STACKING;
             }

@@ -13,6 +13,7 @@ use wfth_model::{Deadline, Timestamp};
 
 use crate::app::App;
 use crate::atspi::apps::{self, Apps};
+use crate::atspi::calls::Object;
 use crate::atspi::mirror::Mirror;
 use crate::processes::Processes;
 use crate::wait;
@@ -21,15 +22,32 @@ use crate::x11::connection::X11;
 /// How long a key is held back for the app to say where its focus has gone.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+/// The same after a click or a key, when nothing needs the answer yet.
+const EAGERNESS: Duration = Duration::from_millis(100);
+
+enum Message {
+    Heard(Heard),
+    /// The stream has reached a mark that was put into it.
+    Mark,
+}
+
 /// Takes events to the [`Follower`].
 pub struct Outbox {
-    events: Sender<Heard>,
+    events: Sender<Message>,
     bell: UnixStream,
 }
 
 impl Outbox {
     pub fn send(&self, heard: Heard) {
-        _ = self.events.send(heard);
+        self.post(Message::Heard(heard));
+    }
+
+    pub fn pass_mark(&self) {
+        self.post(Message::Mark);
+    }
+
+    fn post(&self, message: Message) {
+        _ = self.events.send(message);
         // A bell that can't be rung again has been rung already.
         _ = (&self.bell).write(&[0]);
     }
@@ -45,12 +63,16 @@ impl Outbox {
 }
 
 pub struct Follower {
-    events: Receiver<Heard>,
+    events: Receiver<Message>,
     bell: UnixStream,
     sink: Arc<dyn Sink>,
     x11: X11,
     mirror: Mirror,
     processes: Processes,
+    /// Where the focus has gone and when that was noticed, not yet reported.
+    moves: Vec<(Object, Timestamp)>,
+    /// While a mark is on its way, how many of `moves` came before it.
+    marked: Option<usize>,
     /// When the focus was last in a password field, if it has left one.
     left_password: Option<Timestamp>,
     is_in_password: bool,
@@ -87,6 +109,8 @@ impl Follower {
             x11,
             mirror,
             processes: app.processes.clone(),
+            moves: Vec::new(),
+            marked: None,
             left_password: None,
             is_in_password,
             is_unsure: true,
@@ -108,15 +132,25 @@ impl Follower {
             _ = self.bell.read(&mut [0; 1024]);
             loop {
                 match self.events.try_recv() {
-                    Ok(heard) => self.pass_on(heard),
+                    Ok(Message::Heard(heard)) => self.pass_on(heard),
+                    Ok(Message::Mark) => {
+                        let count = self.marked.take().unwrap_or(0);
+                        self.is_unsure |= self
+                            .report(count, Timestamp::now(), Deadline::after(PATIENCE))
+                            .is_err();
+                    }
                     Err(TryRecvError::Empty) => break,
                     Err(TryRecvError::Disconnected) => return,
                 }
             }
             has_bus &= !matches!(
-                self.follow(Timestamp::now(), Deadline::after(PATIENCE)),
+                self.collect(Deadline::after(PATIENCE)),
                 Err(Error::Blocked(_))
             );
+            // Keys that were typed before the focus moved may still be on their way here.
+            if !self.moves.is_empty() && self.marked.is_none() && self.x11.put_mark().is_ok() {
+                self.marked = Some(self.moves.len());
+            }
             _ = self.x11.drain();
             let bus = &self.mirror.apps.bus;
             if !(has_bus && bus.has_signals()) {
@@ -133,6 +167,10 @@ impl Follower {
     }
 
     fn pass_on(&mut self, mut heard: Heard) {
+        let is_release = matches!(
+            heard.event,
+            Event::Key { down: false, .. } | Event::Button { down: false, .. }
+        );
         match &mut heard.event {
             Event::Key {
                 key,
@@ -157,6 +195,11 @@ impl Follower {
             _ => {}
         }
         self.sink.push(heard);
+        if is_release && self.is_unsure && !self.is_hung {
+            self.is_unsure = self
+                .ask(Timestamp::now(), Deadline::after(EAGERNESS))
+                .is_err();
+        }
     }
 
     /// Lets the app handle the input so far, and takes in where its focus has gone.
@@ -170,30 +213,41 @@ impl Follower {
             self.x11.ping(window.id, deadline)?;
         }
         self.mirror.apps.round_trip(deadline)?;
-        self.follow(at, deadline)
+        self.collect(deadline)?;
+        self.report(self.moves.len(), at, deadline)
     }
 
-    fn follow(&mut self, at: Timestamp, deadline: Deadline) -> Result<()> {
+    fn collect(&mut self, deadline: Deadline) -> Result<()> {
         for signal in self.mirror.apps.signals(deadline)? {
             self.is_hung = false;
-            if !(signal.kind == "StateChanged" && signal.detail == "focused" && signal.on) {
-                continue;
+            if signal.kind == "StateChanged" && signal.detail == "focused" && signal.on {
+                self.moves.push((signal.source, Timestamp::now()));
             }
-            if self.mirror.apps.peer_of(&signal.source).is_none() {
+        }
+        Ok(())
+    }
+
+    /// Reports the first `count` moves of the focus, as made no later than `latest`.
+    fn report(&mut self, count: usize, latest: Timestamp, deadline: Deadline) -> Result<()> {
+        for (object, noticed) in self.moves[..count].to_vec() {
+            if self.mirror.apps.peer_of(&object).is_none() {
                 self.mirror.apps.discover(deadline)?;
             }
-            let handle = self.mirror.handle(&signal.source);
+            let handle = self.mirror.handle(&object);
             let is_password = self.mirror.is_password(handle, deadline)?;
+            self.moves.remove(0);
+            self.marked = self.marked.map(|count| count.saturating_sub(1));
             if self.is_in_password && !is_password {
-                self.left_password = Some(Timestamp::now());
+                self.left_password = Some(noticed);
             }
             self.is_in_password = is_password;
+            let event = Event::Focus {
+                handle: Some(handle),
+                is_password,
+            };
             self.sink.push(Heard {
-                at,
-                event: Event::Focus {
-                    handle: Some(handle),
-                    is_password,
-                },
+                at: noticed.min(latest),
+                event,
             });
         }
         Ok(())

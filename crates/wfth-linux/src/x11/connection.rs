@@ -12,7 +12,7 @@ use x11rb::protocol::randr::ConnectionExt as _;
 use x11rb::protocol::xkb::ConnectionExt as _;
 use x11rb::protocol::xproto::{
     Atom, AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConfigureWindowAux,
-    ConnectionExt as _, CreateWindowAux, EventMask, Window, WindowClass,
+    ConnectionExt as _, CreateWindowAux, EventMask, PropMode, Window, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
 
@@ -24,6 +24,7 @@ x11rb::atom_manager! {
         WM_DELETE_WINDOW,
         WM_PROTOCOLS,
         _GTK_FRAME_EXTENTS,
+        _WFTH_MARK,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST_STACKING,
         _NET_FRAME_EXTENTS,
@@ -115,10 +116,9 @@ impl X11 {
 
     /// Starts to hear of windows coming and going. Whoever does must keep reading events.
     pub fn watch(&self) -> Result<()> {
-        self.select(
-            self.root,
-            EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE,
-        )
+        // GTK answers a ping to those who watch the root's children, and Qt to those who watch the root.
+        let structure = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY;
+        self.select(self.root, structure | EventMask::PROPERTY_CHANGE)
     }
 
     pub fn select(&self, window: Window, events: EventMask) -> Result<()> {
@@ -321,6 +321,23 @@ impl X11 {
             true => Ok(is_there),
             false => Err(Error::Unresponsive("it is not handling its input".into())),
         }
+    }
+
+    /// Causes an event that a recording has after all input so far.
+    pub fn put_mark(&self) -> Result<()> {
+        self.select(self.probe, EventMask::PROPERTY_CHANGE)?;
+        self.connection
+            .change_property(
+                PropMode::REPLACE,
+                self.probe,
+                self.atoms._WFTH_MARK,
+                AtomEnum::STRING,
+                8,
+                0,
+                &[],
+            )
+            .or_lost()?;
+        self.sync()
     }
 
     /// Asks the window manager to raise a window and give it the keyboard.
