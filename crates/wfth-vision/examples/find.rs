@@ -1,10 +1,9 @@
-//! Finds a template in a picture, and prints the median time in milliseconds and each match.
+//! Finds a template in a picture, so many times over, and prints each match.
 //!
 //! Usage: `find PICTURE TEMPLATE [ROUNDS]`
 
 use std::error::Error;
 use std::path::Path;
-use std::time::Instant;
 
 use wfth_vision::{Template, load};
 
@@ -15,14 +14,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let rounds: usize = rest.first().map_or(Ok(1), |it| it.parse())?;
     let (picture, template) = (load(Path::new(picture))?, load(Path::new(template))?);
-    let (mut times, mut found) = (Vec::new(), Vec::new());
-    for _ in 0..rounds.max(1) {
-        let start = Instant::now();
+    let mut found = Vec::new();
+    for _ in 0..rounds {
         found = Template::new(template.clone())?.find(&picture);
-        times.push(start.elapsed());
     }
-    times.sort();
-    println!("{:.2}", times[times.len() / 2].as_secs_f64() * 1000.0);
     for it in found {
         println!(
             "{} {} {:.3} {:.2}",

@@ -110,10 +110,10 @@ impl Template {
                 others.extend(places(&shape, scale, &OTHER_SIZE));
             }
         }
-        // What was turned down at its own size must not come back under the looser rules.
+        // What fits best at its own size, and was turned down, must not pass under looser rules.
         let mut tried: Vec<Place> = Vec::new();
         for place in best_first(others) {
-            let is_new = |it: &Place| !is_one_place(it.rect, place.rect);
+            let is_new = |it: &Place| it.score < place.score || !is_one_place(it.rect, place.rect);
             if tried.len() < MOST_PLACES && same.iter().chain(&tried).all(is_new) {
                 tried.push(place);
             }
@@ -123,7 +123,7 @@ impl Template {
 
     fn verified(&self, screen: &Picture, places: &[Place], strictness: &Strictness) -> Vec<Match> {
         let mut found: Vec<Match> = Vec::new();
-        let mut last: Option<(f32, Reference<'_>)> = None;
+        let mut last: Option<(f32, Reference)> = None;
         for place in places {
             if found.len() == MOST_MATCHES
                 || found.iter().any(|it| is_one_place(it.rect, place.rect))
@@ -134,7 +134,7 @@ impl Template {
             let (_, reference) = last.get_or_insert_with(|| {
                 (
                     place.scale,
-                    Reference::new(&self.picture, self.mix, place.scale, strictness),
+                    Reference::new(&self.picture, self.mix, place.scale, *strictness),
                 )
             });
             found.extend(reference.verify(screen, place.rect).map(|it| Match {

@@ -1,5 +1,7 @@
 //! Whether a place that correlates well really shows the template.
 
+use std::ops::{Range, RangeInclusive};
+
 use wfth_model::Rect;
 use wfth_model::driver::Picture;
 
@@ -14,7 +16,11 @@ const COLOUR_TILE: usize = 6;
 /// Of 255: how far the brightness of the whole may be off.
 const BRIGHTNESS: f32 = 24.0;
 
+/// The heights of a line of text, from the one that [`OTHER_SIZE`] is made for to twice that.
+const TEXT_HEIGHTS: RangeInclusive<f32> = 13.0..=30.0;
+
 /// How closely a place has to agree.
+#[derive(Clone, Copy)]
 pub(super) struct Strictness {
     /// The least correlation before and after the edges are fitted.
     pub rough: f32,
@@ -23,7 +29,7 @@ pub(super) struct Strictness {
     blur: f32,
     /// The side of the squares in which shape is compared.
     tile: usize,
-    /// How far each square may move on its own, and how many pixels at the edges are left out.
+    /// 1 if each square may move on its own and the outermost pixels are left out, and else 0.
     play: usize,
     /// The difference in the worst square, as a share of the template's contrast.
     shape: f32,
@@ -49,11 +55,11 @@ pub(super) const SAME_SIZE: Strictness = Strictness {
 pub(super) const OTHER_SIZE: Strictness = Strictness {
     rough: 0.55,
     fitted: 0.8,
-    blur: 0.7,
-    tile: 5,
+    blur: 0.8,
+    tile: 10,
     play: 1,
-    shape: 0.16,
-    contrast: 1.5,
+    shape: 0.155,
+    contrast: 1.65,
     colour: 32.0,
 };
 
@@ -64,18 +70,25 @@ pub(super) struct Verified {
 }
 
 /// A template as it is compared with places of about one size.
-pub(super) struct Reference<'a> {
-    strictness: &'a Strictness,
+pub(super) struct Reference {
+    strictness: Strictness,
     mix: Mix,
     shape: Plane,
     probe: Probe,
     hues: [Plane; 2],
 }
 
-impl<'a> Reference<'a> {
-    pub fn new(template: &Picture, mix: Mix, scale: f32, strictness: &'a Strictness) -> Self {
+impl Reference {
+    pub fn new(template: &Picture, mix: Mix, scale: f32, mut strictness: Strictness) -> Self {
         let [w, h] = [template.rect.w, template.rect.h]
             .map(|side| (side as f32 * scale.min(1.0)).round() as usize);
+        // Larger text has thicker strokes, which are rounded to whole pixels in more ways.
+        let height = text_height(&Plane::of(template, mix)) as f32 * scale.min(1.0);
+        if strictness.play > 0 && TEXT_HEIGHTS.contains(&height) {
+            let growth = height / TEXT_HEIGHTS.start();
+            strictness.blur *= growth;
+            strictness.tile = (strictness.tile as f32 * growth).round() as usize;
+        }
         let sampled = |mix| {
             let plane = Plane::of(template, mix);
             plane.resampled(plane.whole(), w, h, strictness.blur)
@@ -126,18 +139,18 @@ impl<'a> Reference<'a> {
         }
         let is_off = |(mix, own): (&Mix, &Plane)| {
             let hue = self.sample(&Plane::of(&near, *mix), region);
-            let off = self.tiles(own, &hue, COLOUR_TILE, |own, seen| seen - own);
-            off.iter().any(|off| off.abs() > limits.colour)
+            self.squares(COLOUR_TILE).any(|square| {
+                mean_over(&square, own, &hue, (0, 0), |off| off).abs() > limits.colour
+            })
         };
-        if HUES.iter().zip(&self.hues).any(is_off) {
+        if !self.has_shape(&plane, region, |seen| (seen - mean) * gain + own_mean)
+            || HUES.iter().zip(&self.hues).any(is_off)
+        {
             return None;
         }
-        let flaw = self.flaw(&plane, region, |seen| (seen - mean) * gain + own_mean);
         let [left, top, right, bottom] = region.0.map(|edge| edge.round() as i32);
         let rect = Rect::from_edges(left, top, right, bottom).offset(near.rect.x, near.rect.y);
-        let rect = rect
-            .intersect(screen.rect)
-            .filter(|_| flaw <= limits.shape)?;
+        let rect = rect.intersect(screen.rect)?;
         Some(Verified { rect, score })
     }
 
@@ -180,45 +193,98 @@ impl<'a> Reference<'a> {
         best
     }
 
-    /// The difference in the square that agrees least, wherever it is moved within its play.
-    fn flaw(&self, plane: &Plane, region: Region, levelled: impl Fn(f32) -> f32) -> f32 {
-        let Strictness { tile, play, .. } = *self.strictness;
+    /// Whether each square of the template is there, somewhere within its play.
+    fn has_shape(&self, plane: &Plane, region: Region, levelled: impl Fn(f32) -> f32) -> bool {
+        let Strictness {
+            tile, play, shape, ..
+        } = self.strictness;
         let half_pixel = region.size().0 / self.shape.w as f32 / 2.0;
-        let shifts = || (-2 * play as i32..=2 * play as i32).map(|it| it as f32 * half_pixel);
-        let squares = shifts()
-            .flat_map(|dy| shifts().map(move |dx| (dx, dy)))
+        let phases = [
+            (0.0, 0.0),
+            (half_pixel, 0.0),
+            (0.0, half_pixel),
+            (half_pixel, half_pixel),
+        ];
+        let views = phases[..if play > 0 { 4 } else { 1 }]
+            .iter()
             .map(|(dx, dy)| {
-                let seen = self.sample(plane, region.shifted(dx, dy));
-                self.tiles(&self.shape, &seen, tile, |own, seen| {
-                    (levelled(seen) - own).powi(2)
-                })
+                let mut view = self.sample(plane, region.shifted(*dx, *dy));
+                view.values
+                    .iter_mut()
+                    .for_each(|value| *value = levelled(*value));
+                view
             });
-        let least = squares.reduce(|a, b| a.iter().zip(b).map(|(a, b)| a.min(b)).collect());
+        let views: Vec<_> = views.collect();
+        // In half pixels. The rounding of each letter's width adds up along a line.
+        let [across, down] =
+            [self.shape.w, self.shape.h].map(|side| (play * (2 + side / 32).min(6)) as isize);
+        let mut shifts: Vec<_> = (-down..=down)
+            .flat_map(|dy| (-across..=across).map(move |dx| (dx, dy)))
+            .collect();
+        shifts.sort_by_key(|(dx, dy)| dx * dx + dy * dy);
         let (darkest, lightest) = self.shape.range();
-        least.into_iter().flatten().fold(0.0, f32::max).sqrt() / (lightest - darkest)
+        let limit = (shape * (lightest - darkest)).powi(2);
+        self.squares(tile).all(|square| {
+            shifts.iter().any(|(dx, dy)| {
+                let view = &views[((dx & 1) + 2 * (dy & 1)) as usize];
+                mean_over(&square, &self.shape, view, (dx >> 1, dy >> 1), |off| {
+                    off * off
+                }) <= limit
+            })
+        })
     }
 
-    /// The mean of `difference` in each of the overlapping squares of side `tile`.
-    fn tiles(
-        &self,
-        own: &Plane,
-        seen: &Plane,
-        tile: usize,
-        difference: impl Fn(f32, f32) -> f32,
-    ) -> Vec<f32> {
+    /// Overlapping squares of side `tile` that cover the template.
+    fn squares(&self, tile: usize) -> impl Iterator<Item = Square> {
         let edge = self.strictness.play;
-        let (w, h) = (own.w - 2 * edge, own.h - 2 * edge);
-        let (across, down) = (tile.min(w), tile.min(h));
-        let mut rows = Vec::with_capacity(w * h);
-        for y in edge..edge + h {
-            let pairs = own.row(y).iter().zip(seen.row(y)).skip(edge).take(w);
-            let line: Vec<_> = pairs.map(|(own, seen)| difference(*own, *seen)).collect();
-            rows.extend(line.windows(across).map(|run| run.iter().sum::<f32>()));
-        }
-        let stride = w - across + 1;
-        let square = |at: usize| {
-            (0..down).map(|row| rows[at + row * stride]).sum::<f32>() / (across * down) as f32
+        let stretches = move |side: usize| {
+            let length = tile.min(side - 2 * edge);
+            let last = side - edge - length;
+            let starts = (edge..last).step_by((tile / 5).max(1)).chain([last]);
+            starts.map(move |start| start..start + length)
         };
-        (0..stride * (h - down + 1)).map(square).collect()
+        let w = self.shape.w;
+        stretches(self.shape.h)
+            .flat_map(move |rows| stretches(w).map(move |columns| (columns, rows.clone())))
     }
+}
+
+/// Columns and rows.
+type Square = (Range<usize>, Range<usize>);
+
+/// The mean in `square` of what `measure` makes of the difference between `own` and `seen`, moved.
+fn mean_over(
+    (columns, rows): &Square,
+    own: &Plane,
+    seen: &Plane,
+    (dx, dy): (isize, isize),
+    measure: impl Fn(f32) -> f32,
+) -> f32 {
+    let moved = |at: usize, by: isize, limit: usize| at.saturating_add_signed(by).min(limit - 1);
+    let mut sum = 0.0;
+    for y in rows.clone() {
+        let (own, other) = (own.row(y), seen.row(moved(y, dy, seen.h)));
+        sum += columns
+            .clone()
+            .map(|x| measure(other[moved(x, dx, seen.w)] - own[x]))
+            .sum::<f32>();
+    }
+    sum / (columns.len() * rows.len()) as f32
+}
+
+/// How many rows around the busiest are busy from left to right, as those of a line of text are.
+fn text_height(plane: &Plane) -> usize {
+    let business = |y| {
+        plane
+            .row(y)
+            .windows(2)
+            .map(|pair| (pair[0] - pair[1]).abs())
+            .sum::<f32>()
+    };
+    let rows: Vec<_> = (0..plane.h).map(business).collect();
+    let most = rows.iter().copied().fold(0.0, f32::max);
+    let mut bands = rows.split(|row| *row < 0.15 * most);
+    bands
+        .find(|band| band.contains(&most))
+        .map_or(0, <[f32]>::len)
 }

@@ -1,5 +1,6 @@
 //! Reading text from pictures, with the Tesseract program.
 
+mod ink;
 mod lines;
 mod page;
 mod program;

@@ -5,44 +5,46 @@ use image::imageops::{self, FilterType};
 use wfth_model::Rect;
 use wfth_model::driver::Picture;
 
+use super::ink;
 use crate::edit::{luma, pixels};
 
-const ZOOM: i32 = 2;
+/// A picture with more pixels is enlarged twice rather than three times, to keep it quick.
+const LARGE: i64 = 1_000_000;
 /// In enlarged pixels.
 const MARGIN: i32 = 16;
 
 pub(super) struct Page {
     /// A PGM file.
     pub file: Vec<u8>,
+    pub is_one_line: bool,
+    /// The part of the screen that it shows.
     frame: Rect,
+    zoom: i32,
 }
 
 impl Page {
-    /// `None` if the picture is all one shade, and so has no text.
+    /// `None` if the picture has nothing in it that could be text.
     pub fn of(picture: &Picture) -> Option<Self> {
         let frame = picture.rect;
-        let mut grey: Vec<_> = pixels(picture).iter().map(|pixel| luma(*pixel)).collect();
-        let mut counts = [0_usize; 256];
-        grey.iter()
-            .for_each(|shade| counts[usize::from(*shade)] += 1);
-        let mut paper = (0..=u8::MAX).max_by_key(|shade| counts[usize::from(*shade)])?;
-        if counts[usize::from(paper)] == grey.len() {
-            return None;
-        }
-        if paper < 128 {
-            paper = !paper;
-            grey.iter_mut().for_each(|shade| *shade = !*shade);
-        }
+        let grey = pixels(picture).iter().map(|pixel| luma(*pixel)).collect();
         let grey = GrayImage::from_raw(frame.w as u32, frame.h as u32, grey)?;
-        let [w, h] = [frame.w, frame.h].map(|side| (side * ZOOM) as u32);
-        let large = imageops::resize(&grey, w, h, FilterType::CatmullRom);
-        let mut page =
-            GrayImage::from_pixel(w + 2 * MARGIN as u32, h + 2 * MARGIN as u32, [paper].into());
+        let (grey, inked) = ink::lift(&grey)?;
+        let frame = inked.offset(frame.x, frame.y);
+        let zoom = if frame.area() > LARGE { 2 } else { 3 };
+        let [w, h] = [frame.w, frame.h].map(|side| (side * zoom) as u32);
+        let large = imageops::resize(&grey, w, h, FilterType::Triangle);
+        let mut page = GrayImage::from_pixel(
+            w + 2 * MARGIN as u32,
+            h + 2 * MARGIN as u32,
+            [u8::MAX].into(),
+        );
         imageops::replace(&mut page, &large, MARGIN.into(), MARGIN.into());
         let header = format!("P5\n{} {}\n255\n", page.width(), page.height());
         Some(Self {
             file: [header.as_bytes(), page.as_raw()].concat(),
+            is_one_line: ink::is_one_line(&grey),
             frame,
+            zoom,
         })
     }
 
@@ -51,10 +53,10 @@ impl Page {
         let edges = [
             rect.x,
             rect.y,
-            rect.right() + ZOOM - 1,
-            rect.bottom() + ZOOM - 1,
+            rect.right() + self.zoom - 1,
+            rect.bottom() + self.zoom - 1,
         ];
-        let [left, top, right, bottom] = edges.map(|edge| (edge - MARGIN) / ZOOM);
+        let [left, top, right, bottom] = edges.map(|edge| (edge - MARGIN) / self.zoom);
         Rect::from_edges(left, top, right, bottom)
             .offset(self.frame.x, self.frame.y)
             .intersect(self.frame)

@@ -15,11 +15,9 @@ use crate::{Error, Result};
 
 const LANGUAGES: [&str; 2] = ["jpn", "eng"];
 const START_UP: Duration = Duration::from_secs(30);
-/// Tesseract's page modes: one block of text, and text that is scattered about.
-const BLOCK: &str = "6";
+/// Tesseract's page modes: one line of text, and text that is scattered about.
+const LINE: &str = "7";
 const SCATTERED: &str = "11";
-/// A picture no taller than this is one control rather than a window.
-const TALLEST_CONTROL: i32 = 64;
 
 /// Reads English and Japanese.
 #[derive(Clone, Debug)]
@@ -66,11 +64,7 @@ impl Ocr {
         let Some(page) = Page::of(picture) else {
             return Ok(Vec::new());
         };
-        let mode = if picture.rect.h <= TALLEST_CONTROL {
-            BLOCK
-        } else {
-            SCATTERED
-        };
+        let mode = if page.is_one_line { LINE } else { SCATTERED };
         let languages = LANGUAGES.join("+");
         let args = [
             "stdin",
