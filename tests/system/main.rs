@@ -8,6 +8,7 @@ mod support;
 
 mod commands;
 mod conformance;
+mod cover;
 mod driver;
 mod flows;
 mod foreign;

@@ -19,6 +19,7 @@ macro_rules! commands {
     };
 }
 
+mod cover;
 mod doctor;
 mod inspect;
 mod run;
@@ -26,5 +27,6 @@ mod run;
 commands! {
     Inspect inspect,
     Run run,
+    Cover cover,
     Doctor doctor,
 }

@@ -69,6 +69,7 @@ impl<'a> Coverage<'a> {
                 }
             }
         }
+        let scale = u64::from(space.tuples().max(1).ilog2());
         Self {
             space,
             width,
@@ -79,7 +80,7 @@ impl<'a> Coverage<'a> {
             gaps: Vec::new(),
             spare: Vec::new(),
             scratch: Vec::new(),
-            touch: u64::from(space.tuples().max(1).ilog2()).max(12) * 2 - 10,
+            touch: 2 * (scale.max(12) - 5 + scale.saturating_sub(16).pow(2)),
             work: (8 * space.tuples() + 3 * space.blocks() * rows.len()) as u64,
         }
     }
