@@ -12,6 +12,7 @@ mod cover;
 mod driver;
 mod flows;
 mod foreign;
+mod inventory;
 mod life;
 mod pages;
 mod sight;

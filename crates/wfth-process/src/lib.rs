@@ -8,10 +8,12 @@ mod child;
 #[cfg_attr(unix, path = "family_unix.rs")]
 #[cfg_attr(windows, path = "family_windows.rs")]
 mod family;
+mod home;
 mod output;
 mod select;
 
 pub use child::{Child, command_for};
 #[cfg(windows)]
 pub use family::inheritable;
+pub use home::throwaway_home;
 pub use select::select_window;

@@ -22,11 +22,13 @@ macro_rules! commands {
 mod cover;
 mod doctor;
 mod inspect;
+mod inventory;
 mod run;
 
 commands! {
     Inspect inspect,
     Run run,
     Cover cover,
+    Inventory inventory,
     Doctor doctor,
 }
