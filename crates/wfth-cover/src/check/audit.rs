@@ -49,8 +49,8 @@ pub fn check(model: &Model, order: Order, table: &Table) -> Result<Proof, Error>
             coverage.push(tally.count(Scope::Model, &units, order)?);
         }
     }
-    let scopes: [(_, fn(String) -> Scope); 2] = [
-        (&layout.sub_models, Scope::SubModel),
+    let scopes = [
+        (&layout.sub_models, Scope::SubModel as fn(_) -> _),
         (&layout.clusters, Scope::Cluster),
     ];
     for (groups, scope) in scopes {

@@ -4,12 +4,15 @@ use wfth_cover::{Effort, Format, Options};
 
 use crate::support::{model, proven, quick, shaped};
 
-fn rows(shape: &[(usize, usize)], options: &Options) -> usize {
+/// So many values, in so many parameters.
+type Shape = [(usize, usize)];
+
+fn rows(shape: &Shape, options: &Options) -> usize {
     proven(&model(&shaped(shape)), options).table.rows().len()
 }
 
 /// Each shape, with the most rows at low effort, which are PICT's, and at normal effort.
-const BENCHMARKS: [(&[(usize, usize)], usize, usize); 7] = [
+const BENCHMARKS: [(&Shape, usize, usize); 7] = [
     (&[(3, 4)], 12, 9),
     (&[(3, 13)], 19, 15),
     (&[(4, 15), (3, 17), (2, 29)], 38, 31),
