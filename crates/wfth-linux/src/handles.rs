@@ -1,6 +1,6 @@
 //! What each handle stands for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wfth_model::Handle;
@@ -37,6 +37,8 @@ pub struct Handles(Arc<Mutex<Table>>);
 struct Table {
     handles: HashMap<Thing, Handle>,
     things: Vec<Thing>,
+    /// Those that were no password fields when last read.
+    plain: HashSet<Handle>,
 }
 
 impl Handles {
@@ -45,11 +47,24 @@ impl Handles {
     }
 
     pub fn of(&self, thing: Thing) -> Handle {
-        let Table { handles, things } = &mut *self.table();
+        let Table {
+            handles, things, ..
+        } = &mut *self.table();
         *handles.entry(thing).or_insert_with_key(|thing| {
             things.push(thing.clone());
             Handle(things.len() as u64)
         })
+    }
+
+    pub fn set_plain(&self, handle: Handle, is_plain: bool) {
+        match is_plain {
+            true => self.table().plain.insert(handle),
+            false => self.table().plain.remove(&handle),
+        };
+    }
+
+    pub fn is_plain(&self, handle: Handle) -> bool {
+        self.table().plain.contains(&handle)
     }
 
     pub fn thing(&self, handle: Handle) -> Option<Thing> {

@@ -173,6 +173,16 @@ impl App {
         }
     }
 
+    /// Has the server wait a moment. Qt takes no two presses of one millisecond for a double click.
+    fn pause(&self, at: Point) -> Result<()> {
+        const MILLISECONDS: u32 = 5;
+        let (x11, x, y) = (&self.x11, at.x as i16, at.y as i16);
+        x11.connection
+            .xtest_fake_input(MOTION_NOTIFY_EVENT, 0, MILLISECONDS, x11.root, x, y, 0)
+            .or_lost()
+            .map(drop)
+    }
+
     fn tap(&mut self, button: u8) -> Result<()> {
         self.button(button, true)?;
         self.button(button, false)
@@ -194,7 +204,12 @@ impl App {
         };
         self.fake(MOTION_NOTIFY_EVENT, 0, at)?;
         held.iter().try_for_each(|code| self.key(*code, true))?;
-        (0..count).try_for_each(|_| self.tap(button))?;
+        for click in 0..count {
+            if click > 0 {
+                self.pause(at)?;
+            }
+            self.tap(button)?;
+        }
         // A click that the window manager holds up would arrive after the keys were let go.
         let delivered = if held.is_empty() {
             Ok(())
@@ -308,13 +323,11 @@ impl App {
         let locked = u16::from(now.locked_mods);
         let state = locked & !CAPS_LOCK | u16::from(u8::from(now.group)) << GROUP_SHIFT;
         let (presses, remapped) = plan(&keymap, state, &self.hands.borrowed, strokes)?;
-        for (keysym, code) in remapped {
-            self.hands.borrowed.insert(code);
-            self.x11
-                .connection
-                .change_keyboard_mapping(1, code, 2, &[keysym; 2])
-                .or_lost()?;
-        }
+        self.hands.borrowed.extend(remapped.values());
+        keymap::remap(
+            &self.x11,
+            remapped.into_iter().map(|(keysym, code)| (code, keysym)),
+        )?;
         let suspends_caps = locked & CAPS_LOCK != 0 && strokes[0].0 != key::Caps_Lock;
         if suspends_caps {
             self.lock_caps(false)?;
@@ -352,12 +365,8 @@ impl App {
             // An app that hangs must not keep the keys.
             _ = self.settle(deadline);
         }
-        for code in std::mem::take(&mut self.hands.borrowed) {
-            self.x11
-                .connection
-                .change_keyboard_mapping(1, code, 1, &[0])
-                .or_lost()?;
-        }
+        let borrowed = std::mem::take(&mut self.hands.borrowed);
+        keymap::remap(&self.x11, borrowed.into_iter().map(|code| (code, 0)))?;
         self.x11.sync()
     }
 }

@@ -30,6 +30,10 @@ impl Mirror {
         for record in read {
             self.fetch_contents(record, scope, deadline)?;
         }
+        for record in &records {
+            self.handles
+                .set_plain(record.node.handle, !record.node.is_password);
+        }
         self.records.extend(
             records
                 .into_iter()
@@ -42,18 +46,20 @@ impl Mirror {
     }
 
     /// Whether an element masks what is typed into it. Its role tells, but in GTK 4 not always.
+    /// One that is gone before it can be asked counts as masked, unless it was seen not to be.
     pub fn is_password(&mut self, handle: Handle, deadline: Deadline) -> Result<bool> {
         let object = self.handles.object(handle).ok_or(Error::Stale)?;
-        let role = self.apps.bus.ask(object.role(), deadline)?;
-        if self.apps.toolkit_of(&object) == Toolkit::Gtk4
-            && role.map(roles::control_type) == Some(Role::Edit)
+        let Some(role) = self.apps.bus.ask(object.role(), deadline)? else {
+            return Ok(!self.handles.is_plain(handle));
+        };
+        if self.apps.toolkit_of(&object) == Toolkit::Gtk4 && roles::control_type(role) == Role::Edit
         {
             self.fetch(&[handle], Scope::default(), deadline)?;
             return Ok(self
                 .get(handle)
                 .is_some_and(|it| it.node.is_password || names::suggests_password(&it.node.name)));
         }
-        Ok(role == Some(roles::PASSWORD_TEXT))
+        Ok(role == roles::PASSWORD_TEXT)
     }
 
     /// Roles and states come first: they say what is hidden, and what must not be read out.
@@ -110,8 +116,12 @@ impl Mirror {
             }
             (control_type, _) => control_type,
         };
-        let is_item = matches!(control_type, Role::ListItem | Role::TreeItem)
-            && parent.is_some_and(|it| it.states.has(State::ManagesDescendants));
+        let is_item = matches!(
+            control_type,
+            Role::ListItem | Role::TreeItem | Role::DataItem | Role::HeaderItem
+        ) && parent.is_some_and(|it| {
+            it.states.has(State::ManagesDescendants) || it.node.summary.is_some()
+        });
         let is_shown = match toolkit {
             _ if is_item => true,
             Toolkit::Qt => states.has(State::Showing),

@@ -16,8 +16,11 @@ use x11rb::rust_connection::{DefaultStream, RustConnection};
 
 use crate::wait;
 use crate::x11::connection::{OrLost, X11};
+use crate::x11::keymap;
 
 const SCREEN: &str = "1920x1080x24";
+/// Nobody can press these here, and as spare keys they let a hundred characters be typed at a time.
+const MEDIA_KEYS: [std::ops::RangeInclusive<u8>; 2] = [149..=202, 208..=255];
 const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
 /// The first of these that is installed is used.
 pub const MANAGERS: &[&str] = &["openbox", "icewm", "xfwm4", "metacity", "fluxbox"];
@@ -99,6 +102,14 @@ impl Services {
 
         let mut x11 = X11::connect(&display)?;
         x11.watch()?;
+        keymap::remap(&x11, MEDIA_KEYS.into_iter().flatten().map(|code| (code, 0)))?;
+        x11.sync()?;
+        let settings = self.folder().join("openbox");
+        std::fs::create_dir(&settings)
+            .and_then(|()| std::fs::write(settings.join("rc.xml"), include_str!("openbox.xml")))
+            .map_err(|error| {
+                Error::Blocked(format!("can't write to {}: {error}", settings.display()))
+            })?;
         let mut command = Command::new(&manager);
         // The person's own key bindings would take keys from the app.
         command

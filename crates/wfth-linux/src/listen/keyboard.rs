@@ -48,8 +48,8 @@ impl Keyboard {
                 .zip(keysyms.chunks(usize::from(width.max(1))))
                 .take(count.into())
             {
-                // Many keys at once are a new layout, which is read whole.
-                match keysyms[0] != 0 && count == 1 {
+                // Many keys with many levels are a new layout, which is read whole.
+                match keysyms[0] != 0 && (count == 1 || width <= 2) {
                     true => self.remapped.insert(code, keysyms.to_vec()),
                     false => self.remapped.remove(&code),
                 };

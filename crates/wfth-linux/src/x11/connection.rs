@@ -40,7 +40,7 @@ x11rb::atom_manager! {
     }
 }
 
-/// A window manager that ignores the question for this long is not asked again.
+/// A window manager that ignores the first question for this long is not asked again.
 const MANAGER_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Turns the errors of x11rb into the driver's.
@@ -62,7 +62,8 @@ pub struct X11 {
     /// A window of our own that is never shown.
     probe: Window,
     count: u32,
-    manager_answers: bool,
+    /// Whether the window manager answers when asked, once that is known.
+    manager_answers: Option<bool>,
     /// How often a window has come, gone or become active.
     pub upheavals: u64,
     /// How often the keyboard's layout has changed, once that is asked for.
@@ -108,7 +109,7 @@ impl X11 {
             screen,
             probe,
             count: 0,
-            manager_answers: true,
+            manager_answers: None,
             upheavals: 0,
             layouts: 0,
         })
@@ -253,17 +254,19 @@ impl X11 {
     /// Returns when the window manager has handled all that reached it so far. Moving a window is
     /// its job, so it answers a request to move ours in turn. Without one, the server answers.
     pub fn await_manager(&mut self, deadline: Deadline) -> Result<()> {
-        if !self.manager_answers {
+        if self.manager_answers == Some(false) {
             return self.sync();
         }
-        if !self.move_probe(deadline.at_most(MANAGER_PATIENCE))? {
-            if deadline.has_passed() {
-                return Err(Error::Unresponsive(
-                    "the window manager did not answer in time".into(),
-                ));
-            }
-            self.manager_answers = false;
+        let patience = self
+            .manager_answers
+            .map_or(deadline.at_most(MANAGER_PATIENCE), |_| deadline);
+        let has_answered = self.move_probe(patience)?;
+        if !has_answered && deadline.has_passed() {
+            return Err(Error::Unresponsive(
+                "the window manager did not answer in time".into(),
+            ));
         }
+        self.manager_answers = Some(has_answered);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use wfth_model::driver::Result;
 use x11rb::protocol::xkb::{self, ConnectionExt as _, KeySymMap, KeyType, MapPart};
-use x11rb::protocol::xproto::Keycode;
+use x11rb::protocol::xproto::{ConnectionExt as _, Keycode};
 use xkeysym::{Keysym, key};
 
 use super::connection::{OrLost, X11};
@@ -35,6 +35,20 @@ pub fn keysym_for(c: char) -> u32 {
 /// The character that a keysym types, unless that is a control character.
 pub fn text_of(keysym: u32) -> Option<char> {
     Keysym::new(keysym).key_char().filter(|c| !c.is_control())
+}
+
+/// Gives keys new meanings, where 0 is none. Every program reloads the layout for each request, so
+/// neighbouring keys share one.
+pub fn remap(x11: &X11, meanings: impl Iterator<Item = (Keycode, u32)>) -> Result<()> {
+    let mut meanings: Vec<_> = meanings.collect();
+    meanings.sort_unstable();
+    for run in meanings.chunk_by(|a, b| b.0 - a.0 == 1) {
+        let keysyms: Vec<_> = run.iter().flat_map(|(_, keysym)| [*keysym; 2]).collect();
+        x11.connection
+            .change_keyboard_mapping(run.len() as u8, run[0].0, 2, &keysyms)
+            .or_lost()?;
+    }
+    Ok(())
 }
 
 impl Keymap {
