@@ -1,7 +1,7 @@
 //! Reading elements: as few calls as each kind needs, made for all of them at once.
 
 use wfth_model::driver::{Error, Result};
-use wfth_model::{Deadline, Handle, Node, Role, Summary};
+use wfth_model::{Deadline, Handle, Node, Rect, Role, Summary};
 
 use super::apps::Toolkit;
 use super::bus::Batch;
@@ -230,6 +230,14 @@ impl Mirror {
             };
             record.children = children.iter().map(|child| self.handle(child)).collect();
             record.node.rect = replies.get(rect);
+            // Qt 5 calls every list and table shown, but gives a hidden one no area.
+            let is_view = matches!(
+                record.node.control_type,
+                Role::List | Role::Tree | Role::DataGrid
+            );
+            record.node.hidden |= record.toolkit == Toolkit::Qt
+                && is_view
+                && record.node.rect.is_some_and(Rect::is_empty);
             record.node.value = replies
                 .get(text)
                 .or_else(|| replies.get(number).map(|it| it.to_string()));
