@@ -1,13 +1,12 @@
-// 400 items of five elements each, so that a role locator has 400 buttons and 400 fields to rule out.
+// 400 items of five elements each, so that a role locator has 400 other buttons to rule out.
 
-const page = globalThis.document;
-const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (page.getElementById(id));
+const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
 byId("items").innerHTML = Array.from({ length: 400 }, (_, number) => `
   <li>
     <span>Item ${number}</span>
     <a href="#item-${number}">Details ${number}</a>
-    <input aria-label="Amount ${number}">
+    <span>${number * 10} yen</span>
     <button>Order ${number}</button>
   </li>`).join("");
 

@@ -83,17 +83,6 @@ impl WebDriver {
             return Err(Error::NotFound("the browser has no such page".into()));
         }
         let what = "the page does not answer; it may be busy, or showing a message box";
-        let page = browser.wait(deadline, what, |state| {
-            let page = state.pages.first()?;
-            (state.agent_of(&page.id).is_some() || state.dialog.is_some()).then(|| page.clone())
-        })?;
-        // An agent that an earlier driver left there does not tell its size again.
-        if let Ok(Some(document)) = self
-            .documents
-            .of_frame(&page.id, &page.session, None, deadline)
-        {
-            _ = self.documents.measure(&document, deadline);
-        }
         browser.wait(deadline, what, |state| {
             let has_size = state.pages.first()?.view.width > 0;
             (has_size || state.dialog.is_some()).then_some(())

@@ -45,9 +45,12 @@ impl Hands {
 
     pub fn send(&mut self, inputs: &[Input], deadline: Deadline) -> Result<()> {
         self.browser.check()?;
+        let mut follows_selection = false;
         for input in inputs {
             // Earlier input may open a popup or a message box, which then gets what follows.
-            self.await_handled(deadline)?;
+            if !std::mem::replace(&mut follows_selection, *input == Input::SelectAll) {
+                self.await_handled(deadline)?;
+            }
             if let Input::Move(at) | Input::Click { at, .. } | Input::Wheel { at, .. } = input {
                 self.pointer = *at;
             }
@@ -113,8 +116,11 @@ impl Hands {
 
     fn type_text(&mut self, text: &str, deadline: Deadline) -> Result<()> {
         // Enter and Tab may move the focus to another frame, or open a message box.
-        for run in text.replace("\r\n", "\n").split_inclusive(['\n', '\t']) {
-            self.await_handled(deadline)?;
+        let text = text.replace("\r\n", "\n");
+        for (index, run) in text.split_inclusive(['\n', '\t']).enumerate() {
+            if index > 0 {
+                self.await_handled(deadline)?;
+            }
             let typed = Input::Text(run.to_owned());
             if !self
                 .browser

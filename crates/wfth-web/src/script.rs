@@ -10,7 +10,7 @@ pub const BINDING: &str = "wfthTell";
 /// Reads the document, from an isolated world.
 pub static AGENT: LazyLock<String> = LazyLock::new(|| {
     join(
-        "window.wfth?.call",
+        "window.wfth",
         &[
             include_str!("page/dom.js"),
             include_str!("page/handles.js"),
@@ -40,8 +40,8 @@ pub static WORK: LazyLock<String> = LazyLock::new(|| {
     )
 });
 
-/// One script that does nothing where `installed` is already true. The modules share its scope, so
-/// their top-level names must differ, and each import is on one line.
+/// One script, which only restarts `installed` if that is there already. The modules share its
+/// scope, so their top-level names must differ, and each import is on one line.
 fn join(installed: &str, modules: &[&str]) -> String {
     let lines = modules.iter().flat_map(|module| module.lines());
     let body: Vec<_> = lines
@@ -49,7 +49,7 @@ fn join(installed: &str, modules: &[&str]) -> String {
         .map(|line| line.strip_prefix("export ").unwrap_or(line))
         .collect();
     format!(
-        "if (!{installed}) (() => {{\n'use strict';\n{}\n}})();",
+        "if ({installed}?.start) {installed}.start(); else (() => {{\n'use strict';\n{}\n}})();",
         body.join("\n")
     )
 }

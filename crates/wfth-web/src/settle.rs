@@ -31,6 +31,7 @@ pub fn settle(hands: &mut Hands, deadline: Deadline) -> Result<()> {
     let patience = (deadline.remaining() / 2).clamp(LOAD_PATIENCE, MOST_PATIENCE);
     hands.await_handled(deadline)?;
     let browser = &hands.browser;
+    let mut refused = None;
     // A script may start a navigation and a new document may start scripts, so this goes on until
     // the pages' work has ended without the browser starting or ending anything meanwhile.
     loop {
@@ -48,7 +49,7 @@ pub fn settle(hands: &mut Hands, deadline: Deadline) -> Result<()> {
         let worlds = state.contexts.iter().filter(|it| !it.is_agent);
         let worlds: Vec<_> = worlds.cloned().collect();
         drop(state);
-        let marks = match browser.await_work(&worlds, patience, frames, deadline) {
+        let marks = match browser.await_work(&worlds, patience, frames, &mut refused, deadline) {
             Err(Error::Stale) if !deadline.has_passed() => continue,
             other => other?,
         };
@@ -96,6 +97,7 @@ impl Browser {
         worlds: &'a [Context],
         patience: Duration,
         frames: u32,
+        refused: &mut Option<u32>,
         deadline: Deadline,
     ) -> Result<Vec<(&'a Context, u64)>> {
         let options = [json!({
@@ -111,8 +113,10 @@ impl Browser {
         for (world, ticket) in worlds.iter().zip(&tickets) {
             let reply = match self.result(world, ticket, deadline) {
                 Err(Error::Stale) => {
-                    // If the browser refused the call, its word that the world has gone may be late.
-                    self.state().contexts.retain(|it| it.serial != world.serial);
+                    // A world that is refused twice has gone, though the browser has not said so.
+                    if refused.replace(world.serial) == Some(world.serial) {
+                        self.state().contexts.retain(|it| it.serial != world.serial);
+                    }
                     return Err(Error::Stale);
                 }
                 other => other?.unwrap_or_default(),

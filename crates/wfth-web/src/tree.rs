@@ -100,7 +100,7 @@ impl Documents {
     }
 
     /// Learns the size of a page that has not told it.
-    pub fn measure(&self, document: &Document, deadline: Deadline) -> Result<()> {
+    fn measure(&self, document: &Document, deadline: Deadline) -> Result<()> {
         let view: Option<View> = self.ask(document, "view", json!([]), deadline)?;
         if let (Some(view), Some(page)) =
             (view, self.browser.state().page_mut(&document.context.page))

@@ -97,12 +97,13 @@ function freeze() {
   forget();
 }
 
+/** Runs again for a new document in the same window, and for a second driver. */
 function start() {
   watch(document);
   addEventListener("wfth:freeze", freeze);
   for (const type of ["resize", "load"]) addEventListener(type, tellViewSize);
+  tellViewSize();
 }
 
-Reflect.set(window, "wfth", { call, elementFor });
+Reflect.set(window, "wfth", { call, elementFor, start });
 start();
-tellViewSize();

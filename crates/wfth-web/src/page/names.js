@@ -153,6 +153,7 @@ export function isInline(element) {
  * @param {string} pseudo
  */
 function generated(element, pseudo) {
+  /** @type {string[]} */
   const tokens = getComputedStyle(element, pseudo).content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   return tokens
     .slice(tokens.indexOf("/") + 1)

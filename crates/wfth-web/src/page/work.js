@@ -11,7 +11,7 @@
  * @property {number} frames how many more animation frames it may ask for
  * @property {number} messages how many more messages it may post
  * @property {boolean} [loading] whether it began with the page's loading
- * @property {string[]} requests what it has asked for so far
+ * @property {{address: string, timers: number}[]} requests what it has asked for so far, and when
  */
 
 /** @typedef {{cause: Cause, what: string, since: number}} Job */
@@ -20,8 +20,8 @@
 const INPUT = { delay: 1000, timers: 8, frames: 3, messages: 200, requests: [] };
 /** @type {Cause} */
 const LOADING = { ...INPUT, delay: 250, loading: true };
-/** A chain that asks for the same thing this often is polling. */
-const POLLING_REPEATS = 2;
+/** A chain is polling once it has asked one address this often in a row, or after this many pauses. */
+const POLLING = { requests: 8, pauses: 2 };
 /** How many `await`s in a row still count as the code that an event started. */
 const AWAIT_DEPTH = 32;
 /** How long something that may never come is awaited: a socket's answer, a hidden tab's frame. */
@@ -29,6 +29,10 @@ const ANSWER_MS = 500;
 const INPUT_EVENTS = [
   "pointerdown", "pointerup", "pointerover", "click", "wheel", "keydown", "keyup", "beforeinput", "input", "change", "drop",
 ];
+/** What the driver's agent sends when it acts without real input. */
+const DRIVER_EVENTS = ["wfth:input", "wfth:scroll"];
+/** More follows these with the next frame: a dialog's `close`, or further scrolling. */
+const FRAME_EVENTS = ["beforetoggle", "scroll", "wfth:scroll"];
 
 const { setTimeout: realSetTimeout, requestAnimationFrame: realRequestFrame, queueMicrotask: realQueueMicrotask } = window;
 const realPostMessage = MessagePort.prototype.postMessage;
@@ -37,7 +41,7 @@ const now = performance.now.bind(performance);
 /** @type {Set<Job>} */
 const jobs = new Set();
 /** @type {Cause | null} The cause of tasks that we can't trace, until the page has settled. */
-let latest = document.readyState === "loading" ? LOADING : null;
+let latest = null;
 /** @type {{cause: Cause | null} | null} */
 let running = null;
 let inputs = 0;
@@ -115,8 +119,10 @@ function spend(kind, delay = 0) {
 function beginRequest(target) {
   const cause = causeNow();
   const address = String(target instanceof Request ? target.url : target).replace(/[?#].*/s, "");
-  if (!cause || cause.requests.filter((earlier) => earlier === address).length >= POLLING_REPEATS) return null;
-  return begin({ ...cause, requests: [...cause.requests, address] }, `the request for ${address}`);
+  if (!cause) return null;
+  const earlier = cause.requests.filter((request) => request.address === address).map((request) => request.timers);
+  if (earlier.length >= POLLING.requests || new Set([...earlier, cause.timers]).size > POLLING.pauses) return null;
+  return begin({ ...cause, requests: [...cause.requests, { address, timers: cause.timers }] }, `the request for ${address}`);
 }
 
 /**
@@ -199,6 +205,7 @@ for (const reader of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"
   followPromise(Response.prototype, reader, () => begin(causeNow(), "the body of an answer"));
 }
 followPromise(Reflect.get(window, "Scheduler")?.prototype, "postTask", ([, options]) => begin(spend("messages", options?.delay), "a task"));
+followPromise(ReadableStreamDefaultReader.prototype, "read", () => beginBriefly(spend("messages"), "a stream"));
 followAnswer(WebSocket.prototype, "send", "message");
 followAnswer(Worker.prototype, "postMessage", "message");
 for (const move of ["back", "forward", "go"]) followAnswer(History.prototype, move, "popstate", window);
@@ -244,12 +251,24 @@ function hearInput() {
   resume(INPUT);
 }
 
-for (const type of INPUT_EVENTS) addEventListener(type, (event) => event.isTrusted && hearInput(), { capture: true, passive: true });
-addEventListener("wfth:input", hearInput);
-addEventListener("wfth:scroll", () => {
-  hearInput();
-  awaitFrames(1);
-});
+/** @param {Event} event */
+function hearEvent(event) {
+  if (event.isTrusted ? INPUT_EVENTS.includes(event.type) : DRIVER_EVENTS.includes(event.type)) hearInput();
+  if (FRAME_EVENTS.includes(event.type) && Reflect.get(event, "newState") !== "open") awaitFrames(1);
+}
+
+/** Adding a listener twice does nothing, and `document.open` removes them all. */
+function addListeners() {
+  for (const type of [...INPUT_EVENTS, ...DRIVER_EVENTS, ...FRAME_EVENTS]) {
+    addEventListener(type, hearEvent, { capture: true, passive: true });
+  }
+}
+
+/** A window keeps its scripts when its first, empty document gives way to one of the same origin. */
+function start() {
+  if (document.readyState === "loading") latest = LOADING;
+  addListeners();
+}
 
 /**
  * A message box stops the page and its frames, so they get to describe themselves first.
@@ -271,13 +290,6 @@ for (const box of ["alert", "confirm", "prompt"]) {
     hearInput();
     return answer;
   });
-}
-
-// The browser tells the page of these with the next frame: a dialog's `close`, and scrolling.
-for (const type of ["beforetoggle", "wheel", "scroll"]) {
-  addEventListener(type, (event) => {
-    if (Reflect.get(event, "newState") !== "open") awaitFrames(type === "wheel" ? 2 : 1);
-  }, { capture: true, passive: true });
 }
 
 /** @param {number} count */
@@ -346,6 +358,7 @@ async function settle({ patience, loadPatience, limit, frames }) {
     });
     stirred = true;
   } while (stirred);
+  addListeners();
   return { abandoned, mark: latest ? inputs : undefined };
 }
 
@@ -357,6 +370,7 @@ function rest(mark) {
   if (mark === inputs) latest = null;
 }
 
-Object.defineProperty(window, Symbol.for("wfth"), { value: { settle, rest } });
+Object.defineProperty(window, Symbol.for("wfth"), { value: { settle, rest, start } });
+start();
 
 export {};

@@ -29,7 +29,11 @@ fn frames_of_any_origin_are_read_scrolled_to_and_typed_into() {
     let mut app = App::open(&page("frames.html"));
     assert_eq!(app.text("No scripts"), "No scripts");
     assert!(inside(&mut app, "#other", "send").offscreen);
-    for (frame, host) in [("#same", "127.0.0.1"), ("#other", "localhost")] {
+    for (frame, host) in [
+        ("#same", "127.0.0.1"),
+        ("#blank", "127.0.0.1"),
+        ("#other", "localhost"),
+    ] {
         send_from(&mut app, frame, "枠");
         assert_eq!(inside(&mut app, frame, "echo").name, format!("{host} 枠"));
         let focused = app.0.focused(soon()).unwrap().unwrap();
