@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::IgnoredAny;
 use serde_json::json;
 use wfth_model::driver::{Action, Button, Error, Input, Reach, Result};
-use wfth_model::{Deadline, Handle, Key, Modifiers, Role};
+use wfth_model::{Deadline, Handle, Key, Modifiers, Point, Role};
 
 use crate::document::{Document, Documents};
 use crate::input::Hands;
@@ -52,7 +52,17 @@ pub fn options(
     options.ok_or(Error::Stale)
 }
 
-fn click(at: wfth_model::Point) -> Input {
+pub fn bounds(
+    documents: &Documents,
+    handle: Handle,
+    deadline: Deadline,
+) -> Result<Option<(f64, f64)>> {
+    let (document, local) = documents.holding(handle, deadline)?;
+    let bounds = documents.ask(&document, "bounds", json!([local]), deadline)?;
+    bounds.ok_or(Error::Stale)
+}
+
+fn click(at: Point) -> Input {
     Input::Click {
         at,
         button: Button::Left,

@@ -137,6 +137,10 @@ impl Driver for WebDriver {
         actions::options(&self.documents, handle, deadline)
     }
 
+    fn bounds(&mut self, handle: Handle, deadline: Deadline) -> Result<Option<(f64, f64)>> {
+        actions::bounds(&self.documents, handle, deadline)
+    }
+
     fn reach(&mut self, handle: Handle, deadline: Deadline) -> Result<Reach> {
         self.documents.reach(handle, deadline)
     }

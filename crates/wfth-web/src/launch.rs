@@ -62,6 +62,9 @@ const DISABLED_FEATURES: &[&str] = &[
     "OptimizationHints",
     "PaintHolding",
     "Translate",
+    // Each of these starts a renderer for the address bar.
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
 ];
 
 /// A running browser. Dropping it ends the browser and then removes its profile.

@@ -34,6 +34,14 @@ export function optionsOf(element) {
 }
 
 /** @param {Element} element */
+export function boundsOf(element) {
+  const isSlider = element instanceof HTMLInputElement && element.type === "range";
+  const bounds = [["min", "0"], ["max", "100"]].map(([end, usual]) =>
+    Number(element.getAttribute(end) || element.getAttribute(`aria-value${end}`) || (isSlider ? usual : NaN)));
+  return bounds.every(Number.isFinite) ? bounds : null;
+}
+
+/** @param {Element} element */
 export function invoke(element) {
   touch(element).dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, composed: true }));
 }

@@ -1,6 +1,6 @@
 // The driver's way into a document. It runs in a world of its own, which the page can't see.
 
-import { choose, enter, invoke, optionsOf, takeFocus, Unsupported } from "./actions.js";
+import { boundsOf, choose, enter, invoke, optionsOf, takeFocus, Unsupported } from "./actions.js";
 import { tell, tellViewSize, viewSize, watch } from "./changes.js";
 import { focusedElement, forget } from "./dom.js";
 import { placeOfFrame, setPlace } from "./geometry.js";
@@ -49,6 +49,7 @@ const METHODS = {
   shownRows: (handle) => presentRows(gridFor(handle), true),
   rows: (handle, start, end, limit) => rowRange(gridFor(handle), start, end, limit),
   options: (handle) => optionsOf(elementFor(handle)),
+  bounds: (handle) => boundsOf(elementFor(handle)),
   async reach(handle, mayScroll) {
     const { node, cell } = targetOf(handle);
     if (cell) await scrollToRow(/** @type {Element} */ (node), cell.row);

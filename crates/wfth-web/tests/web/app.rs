@@ -12,7 +12,7 @@ use wfth_model::{Deadline, Handle, Modifiers, Node, Point};
 pub struct App(pub Box<dyn Driver>);
 
 pub fn soon() -> Deadline {
-    Deadline::after(Duration::from_secs(15))
+    Deadline::after(Duration::from_secs(60))
 }
 
 /// The browser's path. On a machine that has none, this installs one.

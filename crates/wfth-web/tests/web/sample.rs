@@ -60,7 +60,10 @@ fn logging_in_routing_and_closing_the_page() {
 fn any_row_of_a_virtual_grid_is_read_and_edited() {
     let (_server, url) = site::sample(&["--rows", "50000"]);
     let mut app = App::open(&url);
-    let grid = app.find("#dgvCustomers");
+    // On a busy machine so large an answer can outlast the wait for a page's first requests.
+    let grid = until("the rows", || {
+        Some(app.find("#dgvCustomers")).filter(|it| it.summary.is_some_and(|size| size.rows > 0))
+    });
     assert_eq!(
         grid.summary.map(|it| (it.rows, it.columns)),
         Some((50000, 6))
@@ -87,6 +90,8 @@ fn any_row_of_a_virtual_grid_is_read_and_edited() {
     app.perform("東日本", &Action::Expand(true));
     app.click("東日本");
     assert_eq!(app.text("#lblParts"), "地域: 東日本");
+    let quantity = app.find("#numQuantity").handle;
+    assert_eq!(app.0.bounds(quantity, soon()), Ok(Some((1.0, 99.0))));
     app.click("項目150");
     assert_eq!(app.text("#lblParts"), "項目: 項目150");
 }

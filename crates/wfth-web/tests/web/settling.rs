@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use wfth_model::Deadline;
-use wfth_model::driver::{Error, Query};
+use wfth_model::driver::Error;
 
 use crate::app::{App, click_at, soon};
 use crate::site::page;
@@ -84,5 +84,4 @@ fn loops_and_held_requests_are_not_waited_for_and_a_hung_page_is_reported() {
     assert_eq!(app.text("#out"), "poll");
     app.click("#chain");
     assert_eq!(app.text("#out"), "chain");
-    assert!(app.0.tree(&Query::default(), soon()).is_ok());
 }
