@@ -10,12 +10,13 @@ use windows::Win32::UI::WindowsAndMessaging::WM_CLOSE;
 use crate::app::{self, App, Call, Processes, lock};
 use crate::camera::ScreenCamera;
 use crate::changes::Watch;
+use crate::element::Element;
 use crate::sys::process::Process;
 use crate::sys::screen::{self, PhysicalPixels};
 use crate::sys::window::Window;
 use crate::sys::{desktop, message};
 use crate::worker::Worker;
-use crate::{grid, input, listen, perform, reach, settle, tree};
+use crate::{grid, input, listen, native, perform, reach, settle, tree, uia};
 
 /// How long a process may go on after its windows have gone, for the error to be its exit.
 const DYING: Duration = Duration::from_millis(250);
@@ -112,6 +113,16 @@ impl Driver for WindowsDriver {
     fn options(&mut self, handle: Handle, deadline: Deadline) -> Result<Option<Vec<String>>> {
         self.call("reading a combo box", deadline, move |call| {
             perform::options(call, handle)
+        })
+    }
+
+    fn bounds(&mut self, handle: Handle, deadline: Deadline) -> Result<Option<(f64, f64)>> {
+        self.call("reading a range", deadline, move |call| {
+            match call.app.element(handle)? {
+                Element::Window(window) => native::bounds(call, window),
+                Element::Automated(window, id) => uia::bounds(call, window, &id),
+                _ => Ok(None),
+            }
         })
     }
 

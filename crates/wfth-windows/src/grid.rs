@@ -8,13 +8,24 @@ use crate::element::Element;
 use crate::native::{DataGridView, Kind, ListView};
 use crate::uia;
 
+/// How much to find out about the cells of a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Their text, since many rows are being read.
+    Text,
+    /// Also where they are, and what is quickly told of their state.
+    Place,
+    /// Everything, since this is the only row.
+    Full,
+}
+
 /// A grid as it is during one call. Its cells get their handles here.
 pub trait Table {
     fn size(&self) -> Result<Summary>;
     fn headers(&self) -> Result<Vec<Cell>>;
     /// The rows in view, of `total`.
     fn shown(&self, total: usize) -> Result<Vec<usize>>;
-    fn row(&self, row: usize, headers: &[Cell], with_rects: bool) -> Result<Vec<Cell>>;
+    fn row(&self, row: usize, headers: &[Cell], detail: Detail) -> Result<Vec<Cell>>;
     /// Scrolls a cell or header into view.
     fn reveal(&self, row: Option<usize>, column: usize) -> Result<()>;
 }
@@ -45,10 +56,11 @@ pub fn summary(call: Call, element: &Element) -> Result<Option<Summary>> {
 }
 
 pub fn read(call: Call, grid: Handle, rows: &Rows) -> Result<Grid> {
-    read_rows(call, grid, rows, *rows == Rows::Shown)
-}
-
-fn read_rows(call: Call, grid: Handle, rows: &Rows, with_rects: bool) -> Result<Grid> {
+    let detail = match rows {
+        Rows::Shown => Detail::Place,
+        Rows::Range(range) if range.len() == 1 => Detail::Full,
+        Rows::Range(_) => Detail::Text,
+    };
     let element = call.app.element(grid)?;
     let window = element.window();
     call.to(window).ping()?;
@@ -72,7 +84,7 @@ fn read_rows(call: Call, grid: Handle, rows: &Rows, with_rects: bool) -> Result<
     };
     let read = |index| {
         call.check_time("reading the rows of a grid")?;
-        let cells = with_handles(Some(index), table.row(index, &headers, with_rects)?);
+        let cells = with_handles(Some(index), table.row(index, &headers, detail)?);
         Ok(Row { index, cells })
     };
     let rows = indices.into_iter().map(read).collect::<Result<_>>()?;
@@ -85,7 +97,7 @@ fn read_rows(call: Call, grid: Handle, rows: &Rows, with_rects: bool) -> Result<
 
 pub fn cell_node(call: Call, grid: Handle, row: Option<usize>, column: usize) -> Result<Node> {
     let rows = Rows::Range(row.map_or(0..0, |row| row..row + 1));
-    let grid = read_rows(call, grid, &rows, true)?;
+    let grid = read(call, grid, &rows)?;
     let node = match row {
         Some(_) => grid.rows.first().and_then(|it| it.cell_node(column)),
         None => grid.header_node(column),

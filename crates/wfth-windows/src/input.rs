@@ -42,6 +42,7 @@ impl Sent {
 }
 
 pub fn send(call: Call, inputs: &[Input]) -> Result<()> {
+    foreground::check_desktop()?;
     inputs.iter().try_for_each(|input| match *input {
         Input::Move(at) => point(call, at, &[Stroke::move_to(at)]),
         Input::Click {
@@ -125,7 +126,6 @@ fn point(call: Call, at: Point, strokes: &[Stroke]) -> Result<()> {
         _ if is_dragging => {}
         Some(window) if call.app.owns(window) => {}
         other => {
-            foreground::check_desktop()?;
             let place = other.map_or("no window".into(), |it| foreground::describe(it.root()));
             let Point { x, y } = at;
             return Err(Error::NotInFront(format!(

@@ -29,4 +29,6 @@ mod uia;
 mod worker;
 
 pub use doctor::doctor;
+#[doc(hidden)]
+pub use listen::time_hook_callback;
 pub use open::{list, open};

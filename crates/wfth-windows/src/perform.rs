@@ -4,7 +4,9 @@ use std::sync::mpsc;
 
 use wfth_model::driver::{Action, Button, Error, Input, Reach, Result};
 use wfth_model::{Handle, Key, Modifiers};
-use windows::Win32::UI::Controls::TBM_SETPOSNOTIFY;
+use windows::Win32::UI::Controls::{
+    TB_ENDTRACK, TB_THUMBPOSITION, TB_THUMBTRACK, TBM_SETPOS, TBS_VERT,
+};
 use windows::Win32::UI::WindowsAndMessaging::*;
 
 use crate::app::Call;
@@ -49,13 +51,7 @@ pub fn perform(call: Call, element: &Element, action: &Action) -> Result<()> {
         }
         (Element::Window(_), Kind::TrackBar, Action::Enter(text)) => {
             let invalid = |_| Error::Invalid(format!("{text:?} is not a whole number"));
-            post(
-                window,
-                TBM_SETPOSNOTIFY,
-                0,
-                text.trim().parse().map_err(invalid)?,
-            );
-            settle::drain(call)
+            slide(call, window, text.trim().parse().map_err(invalid)?)
         }
         (Element::Item(_, item), Kind::TreeView, Action::Expand(open)) => {
             let tree = TreeView { call, window };
@@ -189,6 +185,32 @@ fn choose(call: Call, combo: Window, index: usize) -> Result<()> {
         post(combo, CB_SHOWDROPDOWN, 0, 0);
     }
     clicked.and(settle::drain(call))
+}
+
+/// Moves the thumb, and tells the app what the slider does when a person drags it there.
+fn slide(call: Call, slider: Window, position: i32) -> Result<()> {
+    let (least, most) = native::bounds(call, slider)?.ok_or(Error::Stale)?;
+    if !(least..=most).contains(&position.into()) {
+        return Err(Error::Invalid(format!(
+            "the slider goes from {least} to {most}, not to {position}"
+        )));
+    }
+    call.to(slider).send(TBM_SETPOS, 1, position as isize)?;
+    let message = if slider.style().0 & TBS_VERT == 0 {
+        WM_HSCROLL
+    } else {
+        WM_VSCROLL
+    };
+    let parent = slider.parent().ok_or(Error::Stale)?;
+    for stage in [TB_THUMBTRACK, TB_THUMBPOSITION, TB_ENDTRACK] {
+        post(
+            parent,
+            message,
+            ((position as u32) << 16 | stage) as usize,
+            slider.bits(),
+        );
+    }
+    settle::drain(call)
 }
 
 fn parse_date(text: &str) -> Option<[u16; 3]> {

@@ -34,21 +34,24 @@ pub fn drain(call: Call) -> Result<()> {
     let events = lock(&call.app.sent).unsettled;
     // A handler that repaints its own window gives a false sign, with more input still queued.
     // Each round sees at least one event through, so the rounds go on while the app keeps changing.
+    let mut earlier = None;
     for round in 0.. {
-        let changes = call.app.changes.count();
-        let windows = call.app.windows();
-        let mut is_sure = true;
-        for group in one_for_each_thread(&windows) {
-            match await_idle(call, &group) {
-                Err(Error::Stale) => is_sure = false,
-                other => other?,
-            }
-        }
+        let groups = one_for_each_thread(&call.app.windows());
+        let signs = || {
+            let states = groups.iter().map(|it| window::input_state(it[0].thread()));
+            (call.app.changes.count(), states.collect::<Vec<_>>())
+        };
+        let probes: Result<Vec<_>> = groups.iter().map(|it| await_paint(call, it)).collect();
+        let before_answer = signs();
+        let answered =
+            probes.and_then(|it| it.into_iter().try_for_each(|it| await_answer(call, it)));
+        let is_sure = answered.is_ok();
+        unless_gone(answered)?;
         call.app.check_running()?;
-        let is_quiet = call.app.changes.count() == changes;
-        if is_sure && round >= events.min(1) && (is_quiet || round >= events) {
+        if is_sure && (round >= events || earlier == Some(signs())) {
             break;
         }
+        earlier = Some(before_answer);
         call.check_time("waiting for it to handle input")?;
     }
     let mut sent = lock(&call.app.sent);
@@ -75,11 +78,11 @@ fn one_for_each_thread(windows: &[Window]) -> Vec<Vec<Window>> {
         .collect()
 }
 
-/// `Stale` if the window that was watched went away, which tells nothing.
-fn await_idle(call: Call, windows: &[Window]) -> Result<()> {
+/// Gives the window that was painted. `Stale` if that went away, which tells nothing.
+fn await_paint(call: Call, windows: &[Window]) -> Result<Window> {
     let Some((probe, spot)) = windows.iter().find_map(|it| spot_in(*it)) else {
-        // With nothing on the screen, only posted and sent messages can be waiting.
-        return (0..3).try_for_each(|_| call.to(windows[0]).ping());
+        // Nothing of this thread is on the screen to be painted, or to be clicked.
+        return call.to(windows[0]).ping().map(|()| windows[0]);
     };
     probe.invalidate(spot);
     let mut answers = 0;
@@ -100,6 +103,10 @@ fn await_idle(call: Call, windows: &[Window]) -> Result<()> {
             "its window {title:?} is still busy"
         )));
     }
+    Ok(probe)
+}
+
+fn await_answer(call: Call, probe: Window) -> Result<()> {
     call.to(probe).ping()?;
     probe.is_visible().then_some(()).ok_or(Error::Stale)
 }

@@ -109,10 +109,8 @@ impl Interpreter {
             }
             self.queue.hooks.remove(Device::Mouse);
             self.queue.hooks.remove(Device::Keyboard);
-            self.queue.look_ahead();
-            while let Some(caught) = self.queue.backlog.pop_front() {
-                self.take(caught);
-            }
+            self.catch_up();
+            self.app.is_heard.store(false, Ordering::Relaxed);
         });
         let thread = Some(thread);
         Listener { stop, thread }
@@ -131,15 +129,20 @@ impl Interpreter {
         }
     }
 
+    /// Takes all that has happened so far.
+    fn catch_up(&mut self) {
+        self.queue.look_ahead();
+        while let Some(caught) = self.queue.backlog.pop_front() {
+            self.take(caught);
+        }
+    }
+
     fn check_hooks(&mut self) {
         if !self.health.iter().any(Health::is_due) {
             return;
         }
         // A test's echo may be waiting behind other events.
-        self.queue.look_ahead();
-        while let Some(caught) = self.queue.backlog.pop_front() {
-            self.take(caught);
-        }
+        self.catch_up();
         let is_in_front = Window::foreground().is_some_and(|it| self.app.owns(it));
         let due = self.health.iter_mut().filter(|it| it.is_due());
         let events: Vec<_> = due
@@ -373,4 +376,63 @@ fn is_converting(app: &Arc<App>, window: Window) -> bool {
         let ask = |question| call.to(it).ask(WM_IME_CONTROL, question).unwrap_or(0);
         ask(GET_OPEN_STATUS) != 0 && ask(GET_CONVERSION_MODE) & NATIVE != 0
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+    use std::sync::mpsc::{self, Sender};
+
+    use wfth_model::driver::{Backend, Input};
+    use wfth_process::Child;
+
+    use super::*;
+    use crate::app::Processes;
+    use crate::input;
+
+    struct Ear(Sender<Event>);
+
+    impl Sink for Ear {
+        fn push(&self, heard: Heard) {
+            self.0.send(heard.event).unwrap();
+        }
+    }
+
+    #[test]
+    fn hooks_that_were_silently_removed_are_reinstalled_and_the_gap_is_reported() {
+        let sample =
+            Child::launch(&mut Command::new(wfth_lab::winforms_sample().unwrap())).unwrap();
+        let app = &Arc::new(App::new(Processes::Launched(sample), None, Backend::Auto));
+        let deadline = Deadline::after(Duration::from_secs(90));
+        let call = Call { app, deadline };
+        assert_eq!(call.poll(|| Ok(app.main().is_some())), Ok(true));
+        let (ear, events) = mpsc::channel();
+        let mut interpreter = Interpreter::new(call, Arc::new(Ear(ear))).unwrap();
+        interpreter.queue.hooks.remove(Device::Mouse);
+        interpreter.queue.hooks.remove(Device::Keyboard);
+        interpreter.catch_up();
+        let _listening = interpreter.spawn();
+
+        let mut story = Vec::new();
+        let has_recovered = call.poll(|| {
+            input::send(call, &[Input::Press(Key::HOME.into())])?;
+            story.extend(events.try_iter().filter_map(|event| match event {
+                Event::HookLost(kind) => Some(format!("{kind} lost")),
+                Event::HookRecovered(kind, gap) if !gap.is_zero() => Some(format!("{kind} back")),
+                Event::Key { .. } => Some("keyboard heard".into()),
+                _ => None,
+            }));
+            Ok(["mouse back", "keyboard heard"]
+                .iter()
+                .all(|it| story.contains(&it.to_string())))
+        });
+        assert_eq!(has_recovered, Ok(true), "{story:?}");
+        let (mouse, keyboard): (Vec<_>, Vec<_>) =
+            story.iter().partition(|it| it.starts_with("mouse"));
+        assert_eq!(mouse, ["mouse lost", "mouse back"]);
+        assert_eq!(
+            keyboard[..3],
+            ["keyboard lost", "keyboard back", "keyboard heard"]
+        );
+    }
 }

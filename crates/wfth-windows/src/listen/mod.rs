@@ -11,3 +11,4 @@ mod queue;
 mod screen;
 
 pub use interpreter::start;
+pub use queue::time_hook_callback;

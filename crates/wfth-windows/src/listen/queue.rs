@@ -1,7 +1,7 @@
 //! What the hooks have got, on its way to the interpreter.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use wfth_model::Timestamp;
@@ -33,20 +33,41 @@ pub struct Queue {
     pub backlog: VecDeque<Caught>,
 }
 
-/// All that a hook's callback does besides queueing.
-pub fn stamp(raw: Raw) -> Caught {
+/// All that a hook's callback does.
+fn enqueue(sender: &Sender<Caught>, raw: Raw) {
     let is_key = matches!(raw, Raw::Key { .. });
-    Caught {
+    let _ = sender.send(Caught {
         at: Timestamp::now(),
         raw,
         front: is_key.then(Window::foreground).flatten(),
-    }
+    });
+}
+
+/// For the benchmark: how long the callback takes for each of `count` keys, as a typist sends them.
+#[doc(hidden)]
+pub fn time_hook_callback(count: usize) -> Vec<Duration> {
+    let (sender, incoming) = mpsc::channel();
+    std::thread::spawn(|| incoming.into_iter().count());
+    let time = |_| {
+        std::thread::sleep(Duration::from_millis(1));
+        let started = std::time::Instant::now();
+        enqueue(
+            &sender,
+            Raw::Key {
+                code: 0x41,
+                scan: 0,
+                down: true,
+            },
+        );
+        started.elapsed()
+    };
+    (0..count).map(time).collect()
 }
 
 impl Queue {
     pub fn start() -> Result<Self> {
         let (sender, incoming) = mpsc::channel();
-        let enqueue = move |raw| sender.send(stamp(raw)).unwrap_or_default();
+        let enqueue = move |raw| enqueue(&sender, raw);
         let hooks =
             Hooks::start(EVENTS, &[Device::Mouse, Device::Keyboard], enqueue).map_err(|error| {
                 Error::Blocked(format!("can't hook the mouse and keyboard: {error}"))

@@ -14,7 +14,7 @@ use super::parts::{SELECTABLE, SELECTED};
 use super::scale::Scale;
 use super::{Control, Kind, once};
 use crate::app::Call;
-use crate::grid::Table;
+use crate::grid::{Detail, Table};
 use crate::sys::accessible::{Accessible, ITSELF};
 use crate::sys::window::Window;
 
@@ -309,17 +309,10 @@ impl Table for DataGridView<'_> {
             .collect())
     }
 
-    fn row(&self, row: usize, headers: &[Cell], with_rects: bool) -> Result<Vec<Cell>> {
-        let line = if with_rects {
-            self.row_rect(row)?
-        } else {
-            None
-        };
-        // A row that is not selected as a whole may still have selected cells.
-        let state = if with_rects {
-            self.object.state(self.child_id(row))?
-        } else {
-            None
+    fn row(&self, row: usize, headers: &[Cell], detail: Detail) -> Result<Vec<Cell>> {
+        let (line, state) = match detail {
+            Detail::Text => (None, None),
+            _ => (self.row_rect(row)?, self.object.state(self.child_id(row))?),
         };
         let selected = state.is_some_and(|it| it & SELECTED != 0).then_some(true);
         let cell = |(text, header): (String, &Cell)| Cell {
@@ -338,12 +331,20 @@ impl Table for DataGridView<'_> {
             },
             ..Cell::default()
         };
-        Ok(self
+        let mut cells: Vec<_> = self
             .texts(row)?
             .into_iter()
             .zip(headers)
             .map(cell)
-            .collect())
+            .collect();
+        // A row that is not selected as a whole may still have selected cells.
+        if detail == Detail::Full && selected.is_none() {
+            let object = self.row_object(row)?;
+            for (id, cell) in (self.first_cell..).zip(&mut cells) {
+                cell.selected = object.state(id)?.map(|it| it & SELECTED != 0);
+            }
+        }
+        Ok(cells)
     }
 
     fn reveal(&self, row: Option<usize>, column: usize) -> Result<()> {

@@ -7,7 +7,7 @@ use windows::Win32::UI::Controls::*;
 use super::remote::{Field, Remote};
 use super::scale::Scale;
 use crate::app::Call;
-use crate::grid::Table;
+use crate::grid::{Detail, Table};
 use crate::sys::window::Window;
 
 #[derive(Clone, Copy)]
@@ -110,9 +110,9 @@ impl Table for ListView<'_> {
         Ok(rows.collect())
     }
 
-    fn row(&self, row: usize, headers: &[Cell], with_rects: bool) -> Result<Vec<Cell>> {
+    fn row(&self, row: usize, headers: &[Cell], detail: Detail) -> Result<Vec<Cell>> {
         let (selected, checked) = self.state(row)?;
-        let label = match with_rects {
+        let label = match detail != Detail::Text {
             true => self.label_rect(row, Scale::of_client(self.window)?)?,
             false => None,
         };

@@ -28,9 +28,14 @@ pub fn menu_bar(reading: Reading, window: Window, place: Place) -> Result<Vec<No
     }])
 }
 
+/// The menu that a popup window shows, unless the system does not tell what is in it.
+pub fn menu_of(call: Call, popup: Window) -> Result<Option<Menu>> {
+    let menu = Menu::from_bits(call.to(popup).send(MN_GETHMENU, 0, 0)?);
+    Ok(menu.filter(|it| it.count().is_some()))
+}
+
 pub fn popup_entries(reading: Reading, popup: Window) -> Result<Vec<Node>> {
-    let menu = Menu::from_bits(reading.call.to(popup).send(MN_GETHMENU, 0, 0)?);
-    menu.map_or(Ok(Vec::new()), |menu| entries(reading.call, popup, menu))
+    menu_of(reading.call, popup)?.map_or(Ok(Vec::new()), |menu| entries(reading.call, popup, menu))
 }
 
 fn entries(call: Call, window: Window, menu: Menu) -> Result<Vec<Node>> {

@@ -21,6 +21,6 @@ pub use list_view::ListView;
 pub use menu::{menu_bar, menu_entry};
 pub use parts::{part, resolve as resolve_part};
 pub use read::{Identity, describe, inner_windows, items_of, outer_control, read, sort_windows};
-pub use state::{date, is_password, set_date, text_box_in};
+pub use state::{bounds, date, is_password, set_date, text_box_in};
 pub use strip_names::{Heaps, name_items};
 pub use tree_view::TreeView;

@@ -6,7 +6,7 @@ use windows::Win32::UI::Controls::*;
 use windows::Win32::UI::WindowsAndMessaging::*;
 
 use super::remote::Remote;
-use super::{Control, Kind, items, parts};
+use super::{Control, Kind, items, menu, parts};
 use crate::app::Call;
 use crate::grid;
 use crate::sys::accessible::ITSELF;
@@ -31,6 +31,7 @@ pub fn add(call: Call, control: &Control, node: &mut Node) -> Result<()> {
             };
         }
         (Kind::ListBox, _) => node.value = Some(items::list_choice(call, control)?),
+        (Kind::PopupMenu, _) => node.children_omitted = menu::menu_of(call, window)?.is_none(),
         (Kind::DatePicker, _) => node.value = Some(date(call, window)?),
         (Kind::TrackBar, _) => node.value = number(TBM_GETPOS)?,
         (Kind::Progress, _) => node.value = number(PBM_GETPOS)?,
@@ -58,6 +59,23 @@ pub fn add(call: Call, control: &Control, node: &mut Node) -> Result<()> {
         _ => {}
     }
     Ok(())
+}
+
+/// The range of a slider or of a pair of arrows. A WinForms spin box tells no one its own.
+pub fn bounds(call: Call, window: Window) -> Result<Option<(f64, f64)>> {
+    let to = call.to(window);
+    let ends = match call.app.control(window).kind(call)? {
+        Kind::TrackBar => vec![to.ask(TBM_GETRANGEMIN, 0)?, to.ask(TBM_GETRANGEMAX, 0)?],
+        Kind::UpDown => Remote::with(call, window, |remote| {
+            remote.send(UDM_GETRANGE32, remote.address() + 4)?;
+            remote.numbers(2)
+        })?,
+        _ => return Ok(None),
+    };
+    Ok(Some((
+        ends[0].min(ends[1]).into(),
+        ends[0].max(ends[1]).into(),
+    )))
 }
 
 pub fn text_box_in(call: Call, window: Window) -> Result<Option<Window>> {

@@ -93,6 +93,13 @@ impl Value {
         }
     }
 
+    pub fn real(self) -> Option<f64> {
+        match self {
+            Self::Real(number) => Some(number),
+            _ => None,
+        }
+    }
+
     pub fn text(self) -> Option<String> {
         match self {
             Self::Text(text) => Some(text),

@@ -273,7 +273,7 @@ unsafe extern "system" fn on_key(code: i32, w: WPARAM, l: LPARAM) -> LRESULT {
     let raw = Raw::Key {
         code: event.vkCode as u16,
         scan: event.scanCode,
-        down: !event.flags.contains(LLKHF_UP),
+        down: matches!(w.0 as u32, WM_KEYDOWN | WM_SYSKEYDOWN),
     };
     pass(Device::Keyboard, event.dwExtraInfo, raw, w, l)
 }

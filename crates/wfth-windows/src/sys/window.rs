@@ -20,8 +20,9 @@ use windows::core::BOOL;
 pub struct Window(u32);
 
 /// Where a thread's input goes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct InputState {
+    caret: Rect,
     pub focus: Option<Window>,
     pub capture: Option<Window>,
     pub menu_owner: Option<Window>,
@@ -40,6 +41,7 @@ pub fn input_state(thread: u32) -> InputState {
     // SAFETY: `info` states its own size. It stays zeroed if the call fails.
     let _ = unsafe { GetGUIThreadInfo(thread, &mut info) };
     InputState {
+        caret: rect_from(info.rcCaret),
         focus: Window::new(info.hwndFocus),
         capture: Window::new(info.hwndCapture),
         menu_owner: Window::new(info.hwndMenuOwner),

@@ -3,6 +3,10 @@
 use wfth_model::driver::{Action, Error, Input, Result};
 use wfth_model::{Rect, Role};
 
+use windows::Win32::UI::Accessibility::{
+    UIA_RangeValueMaximumPropertyId, UIA_RangeValueMinimumPropertyId,
+};
+
 use super::node;
 use crate::app::Call;
 use crate::perform::{cannot, without_blocking};
@@ -57,6 +61,12 @@ pub fn reveal(call: Call, window: Window, id: &[i32]) -> Result<()> {
         )?;
         settle::drain(call)?;
     }
+}
+
+pub fn bounds(call: Call, window: Window, id: &[i32]) -> Result<Option<(f64, f64)>> {
+    let element = call.app.automation.recall(window, id)?.element;
+    let least = element.ask(UIA_RangeValueMinimumPropertyId)?.real();
+    Ok(least.zip(element.ask(UIA_RangeValueMaximumPropertyId)?.real()))
 }
 
 pub fn perform(call: Call, window: Window, id: &[i32], action: &Action) -> Result<()> {

@@ -7,7 +7,7 @@ use windows::Win32::UI::Accessibility::*;
 use super::node;
 use crate::app::Call;
 use crate::element::Element;
-use crate::grid::Table;
+use crate::grid::{Detail, Table};
 use crate::settle;
 use crate::sys::automation::{Automated, Automation};
 
@@ -79,13 +79,11 @@ impl Table for AutomatedGrid<'_> {
             return Ok(Vec::new());
         };
         // Asking for a cell can scroll to it, so the search starts where the scroll bar is.
-        let percent = |id| {
-            self.grid
-                .ask(id)
-                .map(|it| it.text().and_then(|it| it.parse::<f64>().ok()))
-        };
-        let place = percent(UIA_ScrollVerticalScrollPercentPropertyId)?;
-        let page = percent(UIA_ScrollVerticalViewSizePropertyId)?;
+        let place = self
+            .grid
+            .ask(UIA_ScrollVerticalScrollPercentPropertyId)?
+            .real();
+        let page = self.grid.ask(UIA_ScrollVerticalViewSizePropertyId)?.real();
         let rect = |row| self.cell(row, 0).map(|it| node::rect(&it));
         let first = match (place, page) {
             (Some(place), Some(page)) => {
@@ -106,7 +104,7 @@ impl Table for AutomatedGrid<'_> {
         Ok(shown)
     }
 
-    fn row(&self, row: usize, headers: &[Cell], _: bool) -> Result<Vec<Cell>> {
+    fn row(&self, row: usize, headers: &[Cell], _: Detail) -> Result<Vec<Cell>> {
         (0..headers.len())
             .map(|column| describe(&self.cell(row, column)?))
             .collect()

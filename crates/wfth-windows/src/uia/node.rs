@@ -120,7 +120,12 @@ pub fn describe(element: &Automated, place: Place) -> Node {
         class_name: text(element, UIA_ClassNamePropertyId),
         rect,
         enabled: flag(UIA_IsEnabledPropertyId),
-        checked: checked(element).or(selected.filter(|_| role == Role::RadioButton)),
+        checked: checked(element).or(match role {
+            Role::RadioButton => selected,
+            // Only a ticked menu item has the toggle pattern.
+            Role::MenuItem => Some(false),
+            _ => None,
+        }),
         selected: selected.filter(|_| role != Role::RadioButton),
         expanded: expansion
             .filter(|it| *it != ExpandCollapseState_LeafNode.0)
