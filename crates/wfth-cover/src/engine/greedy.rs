@@ -64,15 +64,21 @@ pub(super) fn build(
     Ok((rows, greedy.work + greedy.edit.work))
 }
 
+/// A row that is free but for `cells`.
+fn partial(width: usize, cells: &[Cell]) -> Row {
+    let mut row = vec![FREE; width];
+    for &(column, value) in cells {
+        row[column] = value;
+    }
+    row
+}
+
 impl Greedy<'_, '_> {
     fn draft(&mut self, cells: &[Cell]) -> Result<Option<Draft>, Error> {
         self.work += self.task.solver.work();
-        Ok(self.task.solver.complete(cells)?.map(|row| {
-            let mut decided = vec![FREE; row.len()];
-            for &(column, value) in cells {
-                decided[column] = value;
-            }
-            Draft { row, decided }
+        Ok(self.task.solver.complete(cells)?.map(|row| Draft {
+            decided: partial(row.len(), cells),
+            row,
         }))
     }
 
@@ -94,21 +100,32 @@ impl Greedy<'_, '_> {
                     self.open[tuple] = false;
                 }
             }
-            for tuple in space.range(block).filter(|&tuple| self.open[tuple]) {
-                self.left[block] += 1;
+            // Count the whole block and take away what is closed, which is usually nothing.
+            let range = space.range(block);
+            self.left[block] = range.len() as u32;
+            for member in space.members(block) {
+                let demands = &mut self.demand[member.column as usize];
+                let share = (range.len() / demands.len()) as u64;
+                demands.iter_mut().for_each(|demand| *demand += share);
+            }
+            for tuple in range.filter(|&tuple| !self.open[tuple]) {
+                self.left[block] -= 1;
                 for (column, value) in space.cells(block, tuple) {
-                    self.demand[column][usize::from(value)] += 1;
+                    self.demand[column][usize::from(value)] -= 1;
                 }
             }
         }
         self.work += 4 * (space.tuples() + space.blocks() * drafts.len()) as u64;
     }
 
-    fn close(&mut self, block: usize, tuple: usize) {
+    /// `row` has the tuple.
+    #[inline]
+    fn close(&mut self, block: usize, tuple: usize, row: &[u16]) {
         if std::mem::take(&mut self.open[tuple]) {
             self.left[block] -= 1;
-            for (column, value) in self.task.space.cells(block, tuple) {
-                self.demand[column][usize::from(value)] -= 1;
+            for member in self.task.space.members(block) {
+                let column = member.column as usize;
+                self.demand[column][usize::from(row[column])] -= 1;
             }
             self.work += 8;
         }
@@ -145,7 +162,7 @@ impl Greedy<'_, '_> {
             let cells: Vec<Cell> = space.cells(block, tuple).collect();
             let Some(mut draft) = self.draft(&cells)? else {
                 self.task.needed[tuple] = false;
-                self.close(block, tuple);
+                self.close(block, tuple, &partial(space.sizes.len(), &cells));
                 continue;
             };
             draft.decided.fill(FREE);
@@ -162,7 +179,7 @@ impl Greedy<'_, '_> {
     fn cover(&mut self, decided: &[u16], column: usize) {
         let space = self.task.space;
         space.lines(decided, column, |line| {
-            self.close(line.block, line.at(decided[column]));
+            self.close(line.block, line.at(decided[column]), decided);
         });
     }
 

@@ -40,7 +40,8 @@ pub(crate) fn solve(task: &mut Task, budget: u64, rng: &mut Rng) -> Result<Vec<R
         task,
         rng,
     };
-    let trial = budget / 40;
+    // With no budget for a second start, there is no use in a short trial of the first.
+    let trial = budget / if budget < build_work { 2 } else { 40 };
     race.enter(rows, trial)?;
     race.try_constructions(budget, build_work, trial)?;
     let rows = race.finish()?;
