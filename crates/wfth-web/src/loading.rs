@@ -140,16 +140,16 @@ impl Loading {
                     Some(TO_FINISH),
                 );
             }
-            "Page.navigatedWithinDocument" => {
-                if self.pending.get(&frame()).is_some_and(|it| !it.has_begun) {
-                    self.end(&frame());
-                }
+            "Page.navigatedWithinDocument"
+                if self.pending.get(&frame()).is_some_and(|it| !it.has_begun) =>
+            {
+                self.end(&frame());
             }
             // A script's history.pushState also starts and stops loading, around its other work.
-            "Page.frameStoppedLoading" => {
-                if self.pending.get(&frame()).is_some_and(|it| it.has_begun) {
-                    self.end(&frame());
-                }
+            "Page.frameStoppedLoading"
+                if self.pending.get(&frame()).is_some_and(|it| it.has_begun) =>
+            {
+                self.end(&frame());
             }
             "Page.frameDetached" if params["reason"] != "swap" => _ = self.end(&frame()),
             "Page.downloadWillBegin" => _ = self.end(&frame()),
@@ -162,18 +162,18 @@ impl Loading {
                     Some(TO_BEGIN),
                 );
             }
+            // A worker's script has no loader, and its end is told only to the worker.
             "Network.requestWillBeSent"
-                if self.is_stirred && matches!(text(&params["type"]), "Script" | "Stylesheet") =>
+                if self.is_stirred
+                    && matches!(text(&params["type"]), "Script" | "Stylesheet")
+                    && !text(&params["loaderId"]).is_empty() =>
             {
-                // A worker's script has no loader, and its end is told only to the worker.
-                if !text(&params["loaderId"]).is_empty() {
-                    self.begin(
-                        request(),
-                        event,
-                        loading(&params["request"]["url"]),
-                        Some(TO_FINISH),
-                    );
-                }
+                self.begin(
+                    request(),
+                    event,
+                    loading(&params["request"]["url"]),
+                    Some(TO_FINISH),
+                );
             }
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 self.owes_frames |= self.end(&request());

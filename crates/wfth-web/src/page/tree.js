@@ -112,7 +112,12 @@ export function readTree({ hidden, wanted }) {
     if (mayPrune && !isLaidOut(element)) return;
     const kept = (isFrame || floating || filter.fits(element, controlType)) && add(element, depth, floating, isFrame);
     if (LEAVES.has(tag) || (tag === "select" && controlType === "ComboBox")) return;
+    const start = entries.length;
     visitChildren(element, kept ? depth + 1 : depth);
+    // What holds a match is kept too, since it is how a message tells two matches apart.
+    if (kept || filter.takesAll || entries.length === start || !add(element, depth, false, false)) return;
+    entries.splice(start, 0, ...entries.splice(-1));
+    for (let inside = start + 1; inside < entries.length; inside++) entries[inside].depth++;
   }
 
   /**

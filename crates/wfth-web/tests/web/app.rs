@@ -145,6 +145,7 @@ impl Tape {
     }
 
     /// Where each press of a button was.
+    #[cfg(unix)]
     pub fn presses(&self) -> Vec<Point> {
         let press = |event| match event {
             Event::Button { down: true, at, .. } => Some(at),

@@ -22,6 +22,11 @@ fn elements_are_found_by_test_id_selector_and_text_also_in_shadow_roots() {
     assert_eq!(app.all(css("#box b"))[0].name, "words");
     assert_eq!(app.text("#box"), "One Two words");
     assert_eq!(app.find("Loose").control_type, Role::Text);
+    let query = Query {
+        wanted: vec![css("#box b")],
+        ..Query::default()
+    };
+    assert!(app.0.tree(&query, soon()).unwrap().children[0].has_id("box"));
     let broken = Query {
         wanted: vec![css("p[")],
         ..Query::default()
