@@ -6,6 +6,7 @@
 #[macro_use]
 mod support;
 
+mod codegen;
 mod commands;
 mod conformance;
 mod cover;
@@ -16,5 +17,6 @@ mod inventory;
 mod life;
 mod pages;
 mod sight;
+mod starter;
 mod verdicts;
 mod waiting;

@@ -21,14 +21,18 @@ macro_rules! commands {
 
 mod cover;
 mod doctor;
+mod init;
 mod inspect;
 mod inventory;
 mod run;
+mod schema;
 
 commands! {
     Inspect inspect,
     Run run,
     Cover cover,
     Inventory inventory,
+    Init init,
+    Schema schema,
     Doctor doctor,
 }

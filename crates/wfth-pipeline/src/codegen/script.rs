@@ -120,7 +120,7 @@ impl App {
 
 /// The way from `folder` to `path`, with `/` between its parts. A path that shares no folder with
 /// it, such as one of the system's, stays as it is.
-fn relative(path: &Path, folder: &Path) -> String {
+pub(super) fn relative(path: &Path, folder: &Path) -> String {
     let shared = || {
         path.components()
             .zip(folder.components())
