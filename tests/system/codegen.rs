@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
+use wfth_flow::Flow;
 use wfth_model::driver::Target;
 use wfth_model::yaml;
+use wfth_pipeline::codegen::{Program, Unwritable};
 
 use crate::support::{Project, Ran, Sample, assert_has};
 
@@ -34,15 +36,14 @@ fn library(name: &str) -> PathBuf {
     newest.unwrap().path()
 }
 
+fn generate(project: &Project, file: &str) -> Result<String, Unwritable> {
+    Program::from_flow(&Flow::load(&project.path(file))?)?.to_rust(&project.path(""))
+}
+
 /// Generates a test from `file`, compiles it without a warning, and returns its source.
 fn compile(project: &Project, file: &str, emit: &str) -> String {
-    project.write("Cargo.toml", "").write("tests/.keep", "");
-    project
-        .run(&format!(
-            "codegen {file} --lang rust --out tests/generated.rs"
-        ))
-        .expect(0, &[]);
-    let source = fs::read_to_string(project.path("tests/generated.rs")).unwrap();
+    let source = generate(project, file).unwrap();
+    project.write("tests/generated.rs", &source);
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
     rustc.args(["--test", "--edition=2024", "-Dwarnings", "--emit", emit]);
     for name in ["wfth", "regex"] {
@@ -124,9 +125,7 @@ fn what_code_cannot_say_is_refused_rather_than_dropped() {
             "a.yaml:2",
         ),
     ] {
-        let ran = project
-            .write("a.yaml", flow)
-            .run("codegen a.yaml --lang rust");
-        assert_eq!(ran.expect(1, &[expected]).stdout, "");
+        let error = generate(project.write("a.yaml", flow), "a.yaml").unwrap_err();
+        assert_has(&error.to_string(), &[expected]);
     }
 }

@@ -100,12 +100,9 @@ impl<'a> Builder<'a> {
                 return Err(nul(&self.places.point(index + 1, column)));
             }
             // The parser would complain of the line after it.
-            if let Some((key, _)) = line
-                .split_once('：')
-                .filter(|it| keys::FLOW.contains(&it.0))
-            {
+            if let Some(key) = keys::FLOW.iter().find(|key| syntax::lacks_colon(line, key)) {
                 return Err((self.places.point(index + 1, key.len()))
-                    .error(format!("`{key}` has no `:` after it"))
+                    .error(format!("`{key}` has no `: ` after it"))
                     .maybe_help(syntax::mistyped(line)));
             }
             if syntax::has_wide_indent(line) {

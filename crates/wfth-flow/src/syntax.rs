@@ -49,11 +49,21 @@ pub(crate) fn has_wide_indent(line: &str) -> bool {
     is_structure && line[..line.len() - content.len()].contains(WIDE_SPACES)
 }
 
+/// Whether `line` starts with `key` and something that only looks like a colon and a space.
+pub(crate) fn lacks_colon(line: &str, key: &str) -> bool {
+    line.strip_prefix(key).is_some_and(|rest| {
+        let after = rest.strip_prefix(':');
+        rest.starts_with('：') || after.is_some_and(|it| it.starts_with(WIDE_SPACES))
+    })
+}
+
 /// What to try when the parser says `complaint` about `line`.
 pub(crate) fn advice(complaint: &str, line: &str) -> String {
     let indent = &line[..line.len() - line.trim_start().len()];
     if indent.contains('\t') {
         "indent with spaces; YAML allows no tabs there".into()
+    } else if line.starts_with("```") {
+        "remove the Markdown fence around the flow".into()
     } else if let Some(value) = unquoted_variable(line) {
         format!("inside {{ }} and [ ], a value with a variable needs quotes: \"{value}\"")
     } else if complaint.contains("escape") || complaint.contains("hexadecimal") {

@@ -115,6 +115,8 @@ fn a_mistake_in_the_layout_or_the_header_is_shown_in_its_line() {
         ("steps:\n\t- click: a", 2, "no tabs"),
         ("steps:\n\u{3000}- click: a", 2, "full-width"),
         ("name：検索\nsteps:\n  - click: a", 1, "full-width colon"),
+        ("name:\u{A0}a\nsteps:\n  - click: a", 1, "no-break space"),
+        ("```yaml\nsteps:\n  - click: a\n```", 1, "Markdown fence"),
         ("steps:\n  - fill:\n    id: a", 3, "belongs inside `fill`"),
         ("steps:\n  - click: a\n    press: Enter", 3, "start each step with `- `"),
         ("steps:\n  - click: a\n    timout: 1s", 3, "did you mean `timeout`?"),
