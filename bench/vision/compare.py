@@ -11,16 +11,16 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 ROUNDS = 20
 WORDS = ["Order", "Total", "Save", "Name", "Price", "Item", "Open", "Date", "Cancel", "Print", "Stock", "Find"]
 
 
-def draw(columns: int, rows: int) -> Any:
+def draw(columns: int, rows: int) -> MatLike:
     """Draws a screen with a table of so many labelled cells."""
     chance = random.Random(1)
     screen = np.full((1080, 1920, 3), 240, np.uint8)
@@ -32,7 +32,7 @@ def draw(columns: int, rows: int) -> Any:
     return screen
 
 
-def time_opencv(screen: Any, template: Any, place: tuple[int, int]) -> float:
+def time_opencv(screen: MatLike, template: MatLike, place: tuple[int, int]) -> float:
     """Returns the milliseconds of one search, on one thread."""
     cv2.setNumThreads(1)
     start = time.process_time()
@@ -43,7 +43,7 @@ def time_opencv(screen: Any, template: Any, place: tuple[int, int]) -> float:
     return (time.process_time() - start) * 1000 / ROUNDS
 
 
-def time_wfth(program: str, screen: Any, template: Any, places: list[tuple[int, int]]) -> float:
+def time_wfth(program: str, screen: MatLike, template: MatLike, places: list[tuple[int, int]]) -> float:
     """Returns the milliseconds of one search, with its share of starting up and reading the files."""
     with tempfile.TemporaryDirectory() as folder:
         files = [str(Path(folder, name)) for name in ("screen.png", "template.png")]
