@@ -27,7 +27,7 @@ fn file() -> std::path::PathBuf {
 }
 
 fn plain() -> BoxedStrategy<Locator> {
-    let role = proptest::sample::select(&Role::ALL[..]);
+    let role = proptest::sample::select(Role::ALL);
     let key = prop_oneof![
         word().prop_map(Locator::by_id),
         word().prop_map(Locator::by_name),
