@@ -4,6 +4,7 @@
 //! needs installed it asks of `wfth-lab`.
 
 mod checklist;
+mod delegate;
 mod lint;
 mod process;
 mod setup;
@@ -24,6 +25,12 @@ struct Task {
 
 const TASKS: &[Task] = &[
     Task {
+        name: "demo",
+        arguments: "[winforms|qt|web]",
+        about: "Set up, then record a task, replay it, and catch a fault with it",
+        run: delegate::demo,
+    },
+    Task {
         name: "test",
         arguments: "[FILTER]",
         about: "Set up, then run the tests natively and under Wine",
@@ -34,6 +41,12 @@ const TASKS: &[Task] = &[
         arguments: "[CHECK...]",
         about: "Run the formatters and static checks of every language",
         run: lint::run,
+    },
+    Task {
+        name: "bench",
+        arguments: "[NAME...]",
+        about: "Measure wfth beside its peers",
+        run: delegate::bench,
     },
     Task {
         name: "windows",

@@ -38,6 +38,8 @@ pub struct Actor<'a> {
     /// When the present wait began, and how many tries it has had.
     pub waiting_since: Instant,
     pub tries: u32,
+    /// Whether any of its waits has needed a second try.
+    pub has_waited: bool,
 }
 
 impl Actor<'_> {
@@ -64,7 +66,7 @@ impl Actor<'_> {
                     ..problem
                 });
             }
-            self.tries += 1;
+            (self.tries, self.has_waited) = (self.tries + 1, true);
             // An app that never stops changing must still get time to do its work.
             let rest = Duration::from_millis(u64::from(self.tries).pow(2).min(50));
             std::thread::sleep(rest.min(self.deadline.remaining()));

@@ -29,6 +29,8 @@ pub struct App {
     /// What expectations saw before the last action, and since, by their targets and checks.
     pub seen_before: HashMap<String, u64>,
     pub seen_since: HashMap<String, u64>,
+    /// The last action had to wait, so the app may have moved on from `seen_before` ahead of it.
+    pub changed_meanwhile: bool,
     /// The locators whose own keys have been given up on once, and need no head start again.
     pub fallen_back: HashSet<String>,
     pub last_lines: VecDeque<String>,
@@ -50,6 +52,7 @@ impl App {
             secret_fields: HashSet::new(),
             seen_before: HashMap::new(),
             seen_since: HashMap::new(),
+            changed_meanwhile: false,
             fallen_back: HashSet::new(),
             last_lines: VecDeque::new(),
             _turn: turn,

@@ -46,13 +46,11 @@ pub fn run_flow(session: &mut Session, mut flow: Cursor, settings: &Settings) ->
             && let Some(next) = flow.next()
         {
             let goes_on = match &next {
-                Ok(
-                    line @ Line {
-                        what: What::Step(step @ Step::Expect { .. }),
-                        ..
-                    },
-                ) => {
-                    session.foresee(step, &context(line));
+                Ok(Line {
+                    what: What::Step(step @ Step::Expect { .. }),
+                    ..
+                }) => {
+                    session.foresee(step);
                     true
                 }
                 Ok(line) => matches!(line.what, What::Skipped(_)),

@@ -154,9 +154,9 @@ impl Session {
 
     /// Tells the session that `step` will be checked right after the next action. An expectation
     /// that is known to have changed with the action passes without the dwell.
-    pub fn foresee(&mut self, step: &Step, context: &Context) {
+    pub fn foresee(&mut self, step: &Step) {
         if let Step::Expect { target, checks } = step {
-            _ = self.acting(context, &mut StepRecord::default(), |actor| {
+            _ = self.acting(&Context::default(), &mut StepRecord::default(), |actor| {
                 actor.foresee(target, checks)
             });
         }
@@ -176,6 +176,7 @@ impl Session {
             let done = actor.run(step);
             if steps::is_action(step) && done.is_ok() {
                 actor.app.seen_before = std::mem::take(&mut actor.app.seen_since);
+                actor.app.changed_meanwhile = actor.has_waited;
                 actor.app.last_action = Some(actor.record.step.clone());
                 actor.app.handled_at = Some(Instant::now());
             }
@@ -273,6 +274,7 @@ impl Session {
             deadline: Deadline::after(timeout),
             waiting_since: Instant::now(),
             tries: 0,
+            has_waited: false,
         }))
     }
 

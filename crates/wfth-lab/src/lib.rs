@@ -41,6 +41,6 @@ pub use command::{cargo, find_program, output, run};
 pub use cross::windows_wfth;
 pub use display::Display;
 pub use error::{Error, Result};
-pub use python::{python, windows_python, windows_python_with_pywinauto};
+pub use python::{python, python_with_opencv, windows_python, windows_python_with_pywinauto};
 pub use samples::{samples_dir, winforms_sample};
 pub use wine::Wine;

@@ -61,6 +61,11 @@ pub fn windows_python_with_pywinauto() -> Result<PathBuf> {
     })
 }
 
+/// A Python that has OpenCV, for benchmarks to compare with.
+pub fn python_with_opencv() -> Result<PathBuf> {
+    venv("opencv", &["opencv-python-headless"])
+}
+
 /// The interpreter of a virtual environment that holds `packages`.
 pub(crate) fn venv(name: &str, packages: &[&str]) -> Result<PathBuf> {
     let interpreter = |dir: &Path| {

@@ -120,7 +120,6 @@ impl Actor<'_> {
             .min(self.timeout / strategies.len().max(1) as u32);
         let may_fall_back = every_way
             || self.waiting_since.elapsed() >= head_start
-            || self.deadline.has_passed()
             || self.app.fallen_back.contains(&locator.to_string());
 
         let mut misses = Vec::new();

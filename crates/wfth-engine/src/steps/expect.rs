@@ -5,7 +5,7 @@
 //! has learnt nothing about the action yet, and has to go on holding for the dwell.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use wfth_model::{Check, Deadline, Locator, Role};
 
@@ -53,8 +53,9 @@ impl Actor<'_> {
                 if let Some(objection) = seen.objection.take() {
                     return Err(objection);
                 }
+                let is_unknown = before.is_none() || actor.app.changed_meanwhile;
                 let may_be_stale =
-                    before.map_or(seen.is_loose, |before| before == seen.fingerprint);
+                    before == Some(seen.fingerprint) || (is_unknown && seen.is_loose);
                 match actor.dwell_ends().filter(|_| may_be_stale && !has_changed) {
                     Some(end) => actor.rest_until_change(end)?,
                     None => return Ok(seen),
@@ -74,6 +75,8 @@ impl Actor<'_> {
         if target.strategies().iter().any(Locator::is_visual) || self.catch_up().is_err() {
             return;
         }
+        // A long grid is not worth reading to its end for this.
+        self.deadline = Deadline::after(Duration::ZERO);
         let fingerprint = match self.observe(target, checks) {
             Ok(seen) => seen.fingerprint,
             // It certainly does not hold yet, which is all that matters.
