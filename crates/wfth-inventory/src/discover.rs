@@ -59,7 +59,7 @@ pub fn inputs(tree: &Tree<'_>, scope: NodeId, page: &Page) -> Vec<Input> {
             let is_checked = |id: &NodeId| tree[*id].checked == Some(true);
             kind == Kind::Radio
                 && tree[*next].control_type == Role::RadioButton
-                && tree.parent(*next) == tree.parent(id)
+                && holder(tree, *next) == holder(tree, id)
                 && !(is_checked(next) && members.iter().any(is_checked))
         }) {
             members.push(next);
@@ -67,6 +67,17 @@ pub fn inputs(tree: &Tree<'_>, scope: NodeId, page: &Page) -> Vec<Input> {
         found.push(describe(tree, kind, &members, page));
     }
     found
+}
+
+/// The nearest container of a radio button that holds another too. Each may have a wrapper of its own.
+fn holder(tree: &Tree<'_>, radio: NodeId) -> Option<NodeId> {
+    let radios = |up: &NodeId| {
+        tree[*up]
+            .walk()
+            .filter(|it| it.control_type == Role::RadioButton)
+    };
+    tree.containers(radio)
+        .find(|up| radios(up).nth(1).is_some())
 }
 
 fn kind(tree: &Tree<'_>, id: NodeId) -> Option<Kind> {
@@ -91,8 +102,7 @@ fn describe(tree: &Tree<'_>, kind: Kind, members: &[NodeId], page: &Page) -> Inp
     } else {
         tree.locator(first)
     };
-    let group = tree
-        .parent(first)
+    let group = holder(tree, first)
         .filter(|up| kind == Kind::Radio && tree[*up].control_type == Role::Group);
     let named = group
         .map(|up| tree.node(up))
