@@ -68,7 +68,7 @@ fn every_input_and_dependency_of_the_qt_settings_is_found_and_each_row_is_applie
             "numProxyPort: chkUseProxy = true",
             "chkProxyAuth: chkUseProxy = true",
             "txtProxyUser: chkUseProxy = true and chkProxyAuth = true",
-            "txtNotifyAddress: rdoNotifyBy = メール",
+            "txtNotifyAddress: grpNotifyBy = メール",
             "sldVolume: chkSound = true",
             "cmbDelimiter: cmbExportFormat = CSV",
             "numGenerations: chkBackup = true",

@@ -14,42 +14,68 @@ use crate::rules::{self, Trial};
 use crate::survey::{Result, Survey};
 use crate::values;
 
-/// Lists the inputs of `scope`, or else of the window in front. With `may_change`, it also finds
-/// their dependencies by trying them. It presses no buttons.
+/// How often an app that crashes under the survey is started again.
+const MOST_RESTARTS: usize = 3;
+
+/// How far a survey may go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leave {
+    /// It only lists the inputs.
+    Look,
+    /// It also tries them.
+    Change,
+    /// And if trying one crashes or hangs the app, it starts the app again and spares that input.
+    Restart,
+}
+
+/// Surveys `scope`, or else the window in front, in the session that `open` gives. It presses no
+/// buttons.
 pub fn take(
-    session: &mut Session,
-    scope: Option<Locator>,
-    may_change: bool,
+    mut open: impl FnMut() -> std::result::Result<Session, Box<Failure>>,
+    scope: Option<&Locator>,
+    leave: Leave,
 ) -> std::result::Result<Inventory, Box<Failure>> {
-    let survey = Survey::begin(session, scope)?;
-    let mut explorer = Explorer {
-        survey,
-        trials: Vec::new(),
-        had_turn: HashSet::new(),
-        changes: Vec::new(),
-    };
-    let explored = if may_change {
-        explorer.explore_all()
-    } else {
-        explorer
-            .survey
-            .observe(true)
-            .map(|it| explorer.trials.push(it))
-    };
-    let is_gone = explored
-        .as_ref()
-        .is_err_and(|it| matches!(it.kind, FailureKind::Crash | FailureKind::Hang));
-    // Whoever stops the survey still wants their settings back.
-    interrupt::withdraw();
-    let restored = if is_gone { Ok(()) } else { explorer.restore() };
-    explored.and(restored).inspect_err(|_| {
-        explorer
-            .survey
-            .warnings
-            .iter()
-            .for_each(|it| tracing::warn!("{it}"))
-    })?;
-    Ok(explorer.conclude())
+    let (mut spared, mut warnings) = (Vec::new(), Vec::new());
+    loop {
+        let mut session = open()?;
+        let survey = Survey::begin(&mut session, scope.cloned())?;
+        let mut explorer = Explorer {
+            survey,
+            trials: Vec::new(),
+            had_turn: HashSet::new(),
+            changes: Vec::new(),
+            spared: &spared,
+        };
+        match explorer.run(leave) {
+            Ok(()) => {
+                let mut inventory = explorer.conclude();
+                inventory.warnings.extend(warnings);
+                session.end(None);
+                return Ok(inventory);
+            }
+            Err(failure) => {
+                let may_restart =
+                    leave == Leave::Restart && is_gone(&failure) && spared.len() < MOST_RESTARTS;
+                let Some(culprit) = explorer.survey.last_changed.filter(|_| may_restart) else {
+                    explorer
+                        .survey
+                        .warnings
+                        .iter()
+                        .for_each(|it| tracing::warn!("{it}"));
+                    return Err(failure);
+                };
+                warnings.push(format!(
+                    "{} when {culprit} was changed, so what that enables is not known",
+                    failure.message
+                ));
+                spared.push(culprit);
+            }
+        }
+    }
+}
+
+fn is_gone(failure: &Failure) -> bool {
+    matches!(failure.kind, FailureKind::Crash | FailureKind::Hang)
 }
 
 struct Explorer<'a> {
@@ -59,6 +85,8 @@ struct Explorer<'a> {
     had_turn: HashSet<usize>,
     /// Each input that is away from its original value, with the value to go back to.
     changes: Vec<(usize, usize)>,
+    /// The names of the inputs that are not to be changed.
+    spared: &'a [String],
 }
 
 /// A value of an input, and an input that it enables.
@@ -70,6 +98,26 @@ struct Lead {
 }
 
 impl Explorer<'_> {
+    fn run(&mut self, leave: Leave) -> Result<()> {
+        let explored = match leave {
+            Leave::Look => self
+                .survey
+                .observe(true)
+                .map(|trial| self.trials.push(trial)),
+            _ => self.explore_all(),
+        };
+        if explored.as_ref().is_err_and(|failure| is_gone(failure)) {
+            return explored;
+        }
+        // Whoever stops the survey still wants their settings back.
+        interrupt::withdraw();
+        explored.and(self.restore())
+    }
+
+    fn is_spared(&self, input: usize) -> bool {
+        self.spared.contains(&self.survey.inputs[input].name)
+    }
+
     fn explore_all(&mut self) -> Result<()> {
         self.explore()?;
         // What needs two boxes at once answers to no single change.
@@ -96,7 +144,7 @@ impl Explorer<'_> {
             .collect();
         tracing::info!("trying {} inputs", usable.len());
         for input in &usable {
-            if self.had_turn.insert(*input) {
+            if self.had_turn.insert(*input) && !self.is_spared(*input) {
                 self.learn_values(*input)?;
             }
         }
@@ -168,6 +216,7 @@ impl Explorer<'_> {
         };
         self.survey.show(&input.page)?;
         self.changes.push((at, original));
+        self.survey.last_changed = Some(input.name.clone());
         if input.kind == Kind::Number {
             let (min, max) = (
                 self.clamped(at, "-999999999")?,
@@ -230,7 +279,9 @@ impl Explorer<'_> {
     }
 
     fn change(&mut self, input: usize, value: usize) -> Result<bool> {
-        let Some(before) = self.survey.values[input].filter(|before| *before != value) else {
+        let Some(before) =
+            self.survey.values[input].filter(|before| *before != value && !self.is_spared(input))
+        else {
             return Ok(false);
         };
         self.changes.push((input, before));

@@ -14,5 +14,5 @@ mod rules;
 mod survey;
 mod values;
 
-pub use explore::take;
+pub use explore::{Leave, take};
 pub use input::{Input, Inventory};

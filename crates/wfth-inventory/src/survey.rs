@@ -29,6 +29,8 @@ pub struct Survey<'a> {
     /// How each input looked at first.
     pub first_looks: Vec<Node>,
     pub warnings: Vec<String>,
+    /// The name of the input that was changed last.
+    pub last_changed: Option<String>,
     page: Page,
     /// The tab that each strip showed at first.
     first_tabs: Page,
@@ -64,6 +66,7 @@ impl<'a> Survey<'a> {
             values: Vec::new(),
             first_looks: Vec::new(),
             warnings: Vec::new(),
+            last_changed: None,
             page: Page::new(),
             first_tabs: Page::new(),
             vanishing: HashSet::new(),
@@ -224,6 +227,7 @@ impl<'a> Survey<'a> {
             page, values, kind, ..
         } = self.inputs[input].clone();
         self.show(&page)?;
+        self.last_changed = Some(self.inputs[input].name.clone());
         let is_taken = self.attempt(&values[value].step)?;
         // Many apps look at a typed value only when the focus leaves it.
         if is_taken && matches!(kind, Kind::Number | Kind::Text) {

@@ -5,7 +5,7 @@ use std::io::stdout;
 use std::path::{Path, PathBuf};
 
 use wfth_engine::{Context, Failure, FailureKind, Journal, Session};
-use wfth_inventory::Inventory;
+use wfth_inventory::{Inventory, Leave};
 use wfth_model::driver::Target;
 use wfth_model::{Locator, Step, ndjson, yaml};
 use wfth_pipeline::codegen::App;
@@ -102,30 +102,40 @@ fn survey(
     steps: &[Step],
     scope: Option<Locator>,
 ) -> Result<Inventory> {
-    let may_change = matches!(target, Target::Launch(_) | Target::Url(_)) || args.allow.is_some();
-    if !may_change {
-        tracing::warn!(
-            "the app is not ours, so its inputs are only listed; to find their dependencies, add --allow {EFFECT}"
-        );
-    }
-    let (home, run) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    if let Target::Launch(launch) = &mut target {
-        launch.env = throwaway_home(&home.path().to_string_lossy());
-    }
+    let leave = match target {
+        Target::Launch(_) | Target::Url(_) => Leave::Restart,
+        _ if args.allow.is_some() => Leave::Change,
+        _ => {
+            tracing::warn!(
+                "the app was already running, so its inputs are only listed; to try them, add --allow {EFFECT}"
+            );
+            Leave::Look
+        }
+    };
+    let (homes, run) = (tempfile::tempdir()?, tempfile::tempdir()?);
     let journal = Journal::create(run.path())?;
     let options = args.target.settings.options()?;
-    let attempt = || {
-        let mut session = Session::begin(options, journal, "inventory", "inventory", &[])?;
+    let open = || {
+        if let Target::Launch(launch) = &mut target {
+            let home = tempfile::tempdir_in(homes.path())
+                .map_err(|error| Failure::new(FailureKind::Blocked, error.to_string()))?;
+            launch.env = throwaway_home(&home.keep().to_string_lossy());
+        }
+        let mut session = Session::begin(
+            options.clone(),
+            journal.clone(),
+            "inventory",
+            "inventory",
+            &[],
+        )?;
         session.open("", &target, &args.target.settings.settings(), None)?;
-        terminal::stop_on_interrupt();
-        steps
-            .iter()
-            .try_for_each(|step| session.run(step, &Context::default()).map(drop))?;
-        let inventory = wfth_inventory::take(&mut session, scope, may_change);
-        session.end(inventory.as_ref().err().cloned());
-        inventory
+        for step in steps {
+            session.run(step, &Context::default())?;
+        }
+        Ok(session)
     };
-    attempt().map_err(|failure: Box<Failure>| {
+    terminal::stop_on_interrupt();
+    wfth_inventory::take(open, scope.as_ref(), leave).map_err(|failure| {
         if failure.screenshot.is_some() {
             _ = run.keep();
         }
