@@ -356,11 +356,12 @@ impl Explorer<'_> {
                     "nothing was found that enables {}, so it is left out of the model",
                     input.name
                 ));
-            } else if input.kind == Kind::Choice && input.values.len() < input.options.len().max(1)
+            } else if input.kind == Kind::Choice
+                && input.offered().count() < input.options.len().max(1)
             {
                 self.survey.warn(format!(
                     "the model has {} of the {} options that {} lists",
-                    input.values.len(),
+                    input.offered().count(),
                     input.options.len(),
                     input.name
                 ));

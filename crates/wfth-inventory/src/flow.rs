@@ -87,15 +87,14 @@ fn steps_for(input: &Input) -> Vec<String> {
             yaml::quoted(&format!("{parameter} {condition}"))
         )
     };
-    let is_literal = input.values.iter().all(|value| match &value.step {
+    let is_literal = input.offered().all(|value| match &value.step {
         Step::Select { option, .. } => *option == [value.label.clone()],
         Step::Fill { with, .. } => with.expose() == value.label,
         _ => input.kind == Kind::Check,
     });
     if !is_literal {
         return input
-            .values
-            .iter()
+            .offered()
             .map(|value| format!("{}{}", value.step, when(format!("== {}", value.label))))
             .collect();
     }

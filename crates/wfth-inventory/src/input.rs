@@ -35,6 +35,8 @@ pub enum Kind {
 pub struct Value {
     pub label: String,
     pub step: Step,
+    /// Whether the app has ever taken it, once it has been tried.
+    pub was_taken: Option<bool>,
 }
 
 /// Each of these inputs has one of these values.
@@ -68,6 +70,18 @@ impl Input {
         !self.values.is_empty() && !self.enabled_when.is_empty()
     }
 
+    /// The values that a row may ask for.
+    pub(crate) fn offered(&self) -> impl Iterator<Item = &Value> {
+        let is_offered = |(at, value): &(usize, &Value)| {
+            value.was_taken != Some(false) || self.original == Some(*at)
+        };
+        self.values
+            .iter()
+            .enumerate()
+            .filter(is_offered)
+            .map(|(_, value)| value)
+    }
+
     pub(crate) fn is_conditional(&self) -> bool {
         self.enabled_when.iter().all(|term| !term.is_empty())
     }
@@ -86,11 +100,7 @@ impl Serialize for Input {
         )?;
         map.serialize_entry(
             "values",
-            &self
-                .values
-                .iter()
-                .map(|value| &value.label)
-                .collect::<Vec<_>>(),
+            &self.offered().map(|value| &value.label).collect::<Vec<_>>(),
         )?;
         if !self.options.is_empty() {
             map.serialize_entry("options", &self.options)?;

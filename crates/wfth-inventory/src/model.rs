@@ -20,7 +20,7 @@ impl Inventory {
                         .join(" > "),
                 );
             }
-            let labels = input.values.iter().map(|value| value.label.as_str());
+            let labels = input.offered().map(|value| value.label.as_str());
             let labels = labels.chain(input.is_conditional().then_some(NOT_APPLICABLE));
             model.parameter(
                 &input.name,

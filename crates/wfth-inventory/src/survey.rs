@@ -210,7 +210,10 @@ impl<'a> Survey<'a> {
             Err(failure)
                 if matches!(
                     failure.kind,
-                    FailureKind::Action | FailureKind::ElementNotFound | FailureKind::Ambiguous
+                    FailureKind::Action
+                        | FailureKind::Other
+                        | FailureKind::ElementNotFound
+                        | FailureKind::Ambiguous
                 ) =>
             {
                 tracing::debug!("refused: {failure}");
@@ -233,6 +236,8 @@ impl<'a> Survey<'a> {
         if is_taken && matches!(kind, Kind::Number | Kind::Text) {
             self.attempt(&Step::Press(Key::TAB.into()))?;
         }
+        let tried = &mut self.inputs[input].values[value].was_taken;
+        *tried = Some(is_taken).max(*tried);
         self.values[input] = is_taken.then_some(value);
         Ok(is_taken)
     }

@@ -34,6 +34,7 @@ pub fn labelled(steps: impl IntoIterator<Item = (String, Step)>) -> Vec<Value> {
             .find(|it| !is_taken(it));
         values.push(Value {
             label: label.unwrap_or_default(),
+            was_taken: None,
             step,
         });
     }
