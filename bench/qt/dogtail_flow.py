@@ -8,9 +8,12 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from dogtail.config import config
+
+if TYPE_CHECKING:
+    from dogtail.tree import Node
 
 INPUTS = 460
 PATIENCE = 30
@@ -23,7 +26,9 @@ def wait_until(holds: Callable[[], bool]) -> None:
             raise TimeoutError("the app did not take the input")
 
 
-def step(app: Any, rawinput: Any, number: int) -> None:
+def step(app: "Node", number: int) -> None:
+    from dogtail import rawinput
+
     name = f"Field {number}"
     if number % 3 == 0:
         field = app.child(name, roleName="text")
@@ -47,14 +52,14 @@ def step(app: Any, rawinput: Any, number: int) -> None:
 def main() -> None:
     config.checkForA11y = config.logDebugToFile = config.logDebugToStdOut = False
     config.actionDelay = config.typingDelay = config.defaultDelay = config.searchBackoffDuration = 0.0
-    # These read the configuration as they are imported.
-    from dogtail import rawinput, tree
+    # It reads the configuration as it is imported.
+    from dogtail import tree
 
     app = tree.root.application("big_form")
     numbers = range(0, INPUTS, int(sys.argv[1]))
     start = time.perf_counter()
     for number in numbers:
-        step(app, rawinput, number)
+        step(app, number)
     print(json.dumps({"seconds": time.perf_counter() - start, "steps": len(numbers)}))
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import pyatspi
 
 
-def read(element: Any) -> dict[str, Any]:
+def read(element: pyatspi.Accessible) -> dict[str, Any]:
     role, states = element.getRole(), element.getState()
     node = {"role": role, "name": element.name, "id": element.get_accessible_id(), "states": states.getStates()}
     if states.contains(pyatspi.STATE_SHOWING) and role != pyatspi.ROLE_APPLICATION:
