@@ -195,7 +195,11 @@ impl Mirror {
     ) -> Result<Vec<Handle>> {
         let mut batch = Batch::default();
         let mut asked = Vec::new();
-        for record in records.iter() {
+        for record in records.iter_mut() {
+            let is_listed = self.same_children.remove(&record.node.handle);
+            if let Some(old) = self.get(record.node.handle).filter(|_| is_listed) {
+                record.children.clone_from(&old.children);
+            }
             let (object, node, is_qt) =
                 (&record.object, &record.node, record.toolkit == Toolkit::Qt);
             let role = node.control_type;
@@ -213,7 +217,7 @@ impl Mirror {
                 batch.add(object.name()),
                 has_id.then(|| batch.add(object.id())),
                 (!node.hidden).then(|| batch.add(object.extents(record.toolkit.origin()))),
-                lists_children(record).then(|| batch.add(object.children())),
+                (lists_children(record) && !is_listed).then(|| batch.add(object.children())),
                 has_text.then(|| batch.add(object.text(-1))),
                 matches!(role, Role::Slider | Role::ProgressBar).then(|| batch.add(object.value())),
             ));
@@ -228,7 +232,9 @@ impl Mirror {
                 gone.push(record.node.handle);
                 continue;
             };
-            record.children = children.iter().map(|child| self.handle(child)).collect();
+            record
+                .children
+                .extend(children.iter().map(|child| self.handle(child)));
             record.node.rect = replies.get(rect);
             // Qt 5 calls every list and table shown, but gives a hidden one no area.
             let is_view = matches!(
@@ -444,7 +450,7 @@ fn lists_children(record: &Record) -> bool {
             | Text
             | TreeItem
     );
-    !is_table(record) && !(record.toolkit == Toolkit::Qt && is_qt_leaf)
+    !(is_table(record) || (record.toolkit == Toolkit::Qt && is_qt_leaf))
 }
 
 fn name_it(record: &mut Record, name: String) {

@@ -55,6 +55,9 @@ pub struct Mirror {
     pub(super) pass: u64,
     /// Records from before this pass are not to be used at all.
     trusted_from: u64,
+    /// Windows that are due to be read, but whose children no event has touched. Qt takes a time
+    /// to list children that grows with the square of their number.
+    pub(super) same_children: HashSet<Handle>,
     /// Signals that are yet to be applied to the records.
     pub(super) pending: Vec<Signal>,
     /// Qt lists neither its context menus nor the controls inside a table. Events tell of them.
@@ -101,6 +104,7 @@ impl Mirror {
             parents: HashMap::new(),
             pass: 1,
             trusted_from: 1,
+            same_children: HashSet::new(),
             pending: Vec::new(),
             popups: Vec::new(),
             embedded: HashMap::new(),
@@ -184,10 +188,12 @@ impl Mirror {
     pub fn distrust(&mut self) {
         self.pass += 1;
         self.trusted_from = self.pass;
+        self.same_children.clear();
     }
 
     /// Has one element read again.
     pub fn doubt(&mut self, handle: Handle) {
+        self.same_children.remove(&handle);
         if let Some(record) = self.records.get_mut(&handle) {
             record.is_doubted = true;
         }
@@ -201,7 +207,17 @@ impl Mirror {
         self.popups.retain(|popup| !tops.contains(popup));
         tops.extend(&self.popups);
         for top in &tops {
+            let is_untouched = self.get(*top).is_some_and(|it| {
+                let is_trusted = !it.is_doubted && !it.is_stub && it.pass >= self.trusted_from;
+                is_trusted
+                    && it.toolkit == Toolkit::Qt
+                    && it.node.control_type != Role::Menu
+                    && !it.has_items()
+            });
             self.doubt(*top);
+            if is_untouched {
+                self.same_children.insert(*top);
+            }
         }
         Ok(tops)
     }

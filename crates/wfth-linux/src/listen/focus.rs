@@ -229,7 +229,8 @@ impl Follower {
 
     /// Reports the first `count` moves of the focus, as made no later than `latest`.
     fn report(&mut self, count: usize, latest: Timestamp, deadline: Deadline) -> Result<()> {
-        for (object, noticed) in self.moves[..count].to_vec() {
+        for _ in 0..count {
+            let (object, noticed) = self.moves[0].clone();
             if self.mirror.apps.peer_of(&object).is_none() {
                 self.mirror.apps.discover(deadline)?;
             }

@@ -94,7 +94,7 @@ impl Keymap {
         let text = as_text(keysym);
         let fits = |it: u32| it == keysym || (text.is_some() && as_text(it) == text);
         [false, true].into_iter().find_map(|shift| {
-            let state = state | u16::from(shift) * SHIFT;
+            let state = state | (u16::from(shift) * SHIFT);
             let mut codes = self.keys().map(|(code, _)| code);
             Some((
                 codes.find(|code| self.keysym(*code, state).is_some_and(fits))?,
