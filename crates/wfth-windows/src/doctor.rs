@@ -14,9 +14,11 @@ use crate::worker::Worker;
 
 const HIGH_INTEGRITY: u32 = 0x3000;
 
+type Check = fn() -> Result<String>;
+
 /// Checks the desktop, scaling, hooks, UI Automation and this process's rights.
 pub fn doctor() -> Vec<Diagnosis> {
-    let checks: [(&str, fn() -> Result<String>); 5] = [
+    let checks: [(&str, Check); 5] = [
         ("desktop", desktop),
         ("scaling", scaling),
         ("input hooks", hooks),

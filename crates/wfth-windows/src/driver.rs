@@ -38,6 +38,21 @@ impl WindowsDriver {
         })
     }
 
+    /// Asks what never changes about the first windows, which takes far longer than any later
+    /// reading and should not count against the first step. What fails here is asked again then.
+    pub fn warm_up(&mut self, deadline: Deadline) {
+        const ANSWER: Duration = Duration::from_secs(3);
+        const LONGEST: Duration = Duration::from_secs(30);
+        if self.first.source != "msaa" {
+            return;
+        }
+        let _ = self.call("reading its tree", deadline.at_most(LONGEST), |call| {
+            let main = call.app.main().ok_or(Error::Stale)?;
+            call.within(ANSWER).to(main).ping()?;
+            tree::read(call, &Query::default())
+        });
+    }
+
     fn call<T: Send + 'static>(
         &mut self,
         doing: &str,

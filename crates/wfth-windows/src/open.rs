@@ -61,7 +61,9 @@ pub fn open(target: &Target, settings: &Settings, deadline: Deadline) -> Result<
         deadline,
     })?;
     foreground::check_rights(main)?;
-    Ok(Box::new(WindowsDriver::new(app, main)?))
+    let mut driver = WindowsDriver::new(app, main)?;
+    driver.warm_up(deadline);
+    Ok(Box::new(driver))
 }
 
 fn await_window(call: Call) -> Result<Window> {

@@ -25,7 +25,7 @@ use crate::{foreground, settle, tree};
 /// How often the hooks' health and the wish to stop are looked at while nothing happens.
 const TICK: Duration = Duration::from_millis(50);
 /// How long events wait for a busy app to say where its focus is.
-const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(10);
 
 struct Listener {
     stop: Arc<AtomicBool>,
@@ -68,6 +68,8 @@ struct Focus {
     is_password: bool,
     /// Presses that may yet move it.
     unanswered: usize,
+    /// A shortcut or another key that types nothing has been pressed, and may yet move it too.
+    is_unsettled: bool,
     /// The app has handled all input up to here, or was too busy to be waited for.
     caught_up: Timestamp,
     is_app_behind: bool,
@@ -122,11 +124,13 @@ impl Interpreter {
             .for_each(|event| self.sink.push(Heard { at, event }));
     }
 
-    fn call(&self) -> Call<'_> {
-        Call {
-            app: &self.app,
-            deadline: Deadline::after(PATIENCE),
-        }
+    /// An app that has kept events waiting once is not waited for again until it has caught up.
+    fn deadline(&self) -> Deadline {
+        Deadline::after(if self.focus.is_app_behind {
+            4 * TICK
+        } else {
+            PATIENCE
+        })
     }
 
     /// Takes all that has happened so far.
@@ -208,11 +212,7 @@ impl Interpreter {
 
     fn focus_moved(&mut self, window: Window, at: Timestamp) {
         let app = self.app.clone();
-        let deadline = Deadline::after(if self.focus.is_app_behind {
-            TICK
-        } else {
-            PATIENCE
-        });
+        let deadline = self.deadline();
         let identify = move || {
             focus::identify(
                 Call {
@@ -262,6 +262,8 @@ impl Interpreter {
             }
             _ => return None,
         };
+        // A click anywhere may be on the input method's own switch.
+        self.keys.interrupt();
         let began = self.held.extract_if(.., |it| it.0 == button).last();
         let window = if down {
             self.screen.corner_at(&self.app, at)?
@@ -270,7 +272,6 @@ impl Interpreter {
         };
         if down {
             self.held.push((button, window));
-            self.keys.interrupt();
         }
         Some(Event::Button {
             button,
@@ -298,6 +299,8 @@ impl Interpreter {
         let mut text = self.keys.text(real, scan, front.thread());
         let is_doubtful = !may_move_focus(caught.raw) && self.place_key(caught.at, front);
         let secret = is_doubtful || self.focus.is_password;
+        self.focus.is_unsettled |=
+            text.is_none() && real.modifier().is_none() || real == Key::SPACE;
         let (app, focus) = (self.app.clone(), self.focus.window);
         let is_converting = || !secret && focus.is_some_and(|it| is_converting(&app, it));
         let mut key = real;
@@ -320,14 +323,27 @@ impl Interpreter {
     /// Reports the moves of the focus that came before a key in the app's own order. Says whether
     /// the key may have gone to a password field although the focus does not seem to be on one.
     fn place_key(&mut self, at: Timestamp, front: Window) -> bool {
-        let is_at_stake = self.focus.unanswered > 0 || focus::may_hold_password(self.call(), front);
-        if is_at_stake && at > self.focus.caught_up {
-            self.focus.caught_up = Timestamp::now();
-            self.focus.is_app_behind = settle::drain(self.call()).is_err();
+        let call = Call {
+            app: &self.app,
+            deadline: self.deadline(),
+        };
+        let asked = Timestamp::now();
+        let may_have_moved = self.focus.unanswered > 0 || self.focus.is_unsettled;
+        if at > self.focus.caught_up && (may_have_moved || focus::may_hold_password(call, front)) {
+            self.focus.is_app_behind = settle::drain(call).is_err();
+            // While the app lags, the keys that came during the wait would fare no better.
+            self.focus.caught_up = if self.focus.is_app_behind {
+                Timestamp::now()
+            } else {
+                asked
+            };
             self.queue.look_ahead();
+        } else if !may_have_moved {
+            return at <= self.focus.doubtful_until;
         }
-        if is_at_stake && self.focus.is_app_behind && self.focus.unanswered > 0 {
-            return focus::may_hold_password(self.call(), front) || !front.is_enabled();
+        if self.focus.is_app_behind && may_have_moved {
+            // What it is busy with may be opening a dialog that asks for a password.
+            return true;
         }
         let (mut moves, mut later, mut last) = (Vec::new(), 0, self.focus.window);
         for (index, caught) in self.queue.backlog.iter().enumerate() {
@@ -355,7 +371,7 @@ impl Interpreter {
         moves[..before]
             .iter()
             .for_each(|it| self.focus_moved(it.1, at));
-        self.focus.unanswered = 0;
+        (self.focus.unanswered, self.focus.is_unsettled) = (0, false);
         if is_doubtful {
             self.focus.doubtful_until = self.focus.caught_up;
         }

@@ -31,6 +31,8 @@ pub struct Keys {
     accent: Option<char>,
     first_half: Option<u16>,
     is_composing: bool,
+    /// The input method was off for the last key, and nothing since can have turned it on.
+    is_plain: bool,
 }
 
 impl Keys {
@@ -40,6 +42,7 @@ impl Keys {
             accent: None,
             first_half: None,
             is_composing: false,
+            is_plain: false,
         };
         keys.state[CAPS_LOCK] = keyboard::caps_lock_is_on().into();
         (0xA0..=0xA5)
@@ -122,14 +125,16 @@ impl Keys {
             self.is_composing = key != Key::ENTER && key != Key::ESCAPE;
             return true;
         }
-        let begins = has_text && key != Key::PACKET && key != Key::SPACE && is_converting();
+        let may_begin = has_text && key != Key::PACKET && key != Key::SPACE;
+        let begins = may_begin && !self.is_plain && is_converting();
+        self.is_plain = may_begin && !begins;
         self.is_composing |= begins;
         begins
     }
 
     /// A click or a change of focus ends what was being composed.
     pub fn interrupt(&mut self) {
-        self.is_composing = false;
+        (self.is_composing, self.is_plain) = (false, false);
     }
 }
 

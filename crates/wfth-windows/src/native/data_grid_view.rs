@@ -3,6 +3,8 @@
 //! Its children are the header row, the rows of data, the blank row for new entries and then the
 //! scroll bars. A row's value is its cells joined by `;`, so one call usually reads a whole row.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use wfth_model::driver::{Error, Result};
@@ -41,6 +43,8 @@ pub struct DataGridView<'a> {
     total: usize,
     across: Option<Window>,
     down: Option<Window>,
+    /// Where the rows are that have been asked about since the last scrolling.
+    lines: RefCell<HashMap<usize, Option<Rect>>>,
 }
 
 impl<'a> DataGridView<'a> {
@@ -57,6 +61,7 @@ impl<'a> DataGridView<'a> {
             total: 0,
             across: None,
             down: None,
+            lines: RefCell::default(),
         };
         let bars = grid.find_scroll_bars()?;
         let children = grid.object.count()?;
@@ -154,10 +159,15 @@ impl<'a> DataGridView<'a> {
 
     /// `None` while the row is scrolled out of view.
     fn row_rect(&self, row: usize) -> Result<Option<Rect>> {
-        Ok(self
+        if let Some(known) = self.lines.borrow().get(&row) {
+            return Ok(*known);
+        }
+        let rect = self
             .object
             .location(self.child_id(row))?
-            .map(|it| self.scale.apply(it)))
+            .map(|it| self.scale.apply(it));
+        self.lines.borrow_mut().insert(row, rect);
+        Ok(rect)
     }
 
     /// One of the rows in view that scroll.
@@ -208,6 +218,7 @@ impl<'a> DataGridView<'a> {
         } else {
             WM_HSCROLL
         };
+        self.lines.take();
         let to = self.call.to(self.control.window);
         to.send(message, command.0 as usize, bar.bits())?;
         to.send(message, SB_ENDSCROLL.0 as usize, bar.bits())

@@ -27,10 +27,8 @@ fn burst(keys: &[u8]) {
     };
     let events: Vec<_> = keys.iter().flat_map(both).collect();
     // SAFETY: the slice carries its length.
-    assert_eq!(
-        unsafe { SendInput(&events, size_of::<INPUT>() as i32) } as usize,
-        events.len()
-    );
+    let sent = unsafe { SendInput(&events, size_of::<INPUT>() as i32) };
+    assert_eq!(sent as usize, events.len());
 }
 
 #[test]
