@@ -65,22 +65,33 @@ impl Tree<'_> {
 
         // The window is the scope that a reader knows, so it comes first; then the nearest.
         let window = Some(self.window(id)).filter(|window| *window != id);
-        let scopes: Vec<_> = window
-            .into_iter()
-            .chain(self.containers(id))
-            .filter_map(|it| self.scope(it))
+        let holders = window.into_iter().chain(self.containers(id));
+        let scopes: Vec<_> = holders
+            .filter_map(|it| Some((it, self.scope(it)?)))
             .collect();
+        // A main window's title changes with its document. Its nodes come first in any count, so
+        // a role does without it.
+        let steady = |(holder, scope): &(NodeId, Locator)| {
+            (*holder != Self::ROOT || scope.id.is_some()).then(|| Box::new(scope.clone()))
+        };
         let by_role = Locator::by_role(self[id].control_type);
-        let scoped = own.iter().chain([&by_role]).flat_map(|locator| {
+        let described = own.iter().flat_map(|locator| {
             scopes
                 .iter()
-                .map(|scope| locator.clone().inside(scope.clone()))
+                .map(|(_, scope)| locator.clone().inside(scope.clone()))
         });
-        if let Some(locator) = scoped.into_iter().find(|locator| matches(locator) == [id]) {
+        let by_role_in = scopes.iter().map(|scope| Locator {
+            within: steady(scope),
+            ..by_role.clone()
+        });
+        if let Some(locator) = described
+            .chain(by_role_in)
+            .find(|locator| matches(locator) == [id])
+        {
             return locator;
         }
 
-        let within = scopes.get(1).or(scopes.first()).cloned().map(Box::new);
+        let within = scopes.get(1).or(scopes.first()).and_then(steady);
         let mut last = own
             .into_iter()
             .chain([by_role.clone()])
@@ -156,6 +167,18 @@ mod tests {
                 "{expected} is not in {all:#?}"
             );
         }
+    }
+
+    #[test]
+    fn a_nameless_field_does_not_depend_on_the_main_windows_title() {
+        use crate::Role;
+        use crate::testing::node;
+        let root = node(Role::Window, "", "Untitled", [node(Role::Edit, "", "", [])]);
+        let tree = Tree::new(&root);
+        assert_eq!(
+            tree.locator(tree.ids().last().unwrap()).to_string(),
+            "{ role: Edit }"
+        );
     }
 
     #[test]
