@@ -133,12 +133,27 @@ fn mousepads_preferences_are_surveyed_in_a_throwaway_home() {
     let project = Project::new();
     let listing = take(
         &project,
-        &["--launch".into(), "mousepad".into()],
-        &["menu: [Edit, Preferences]"],
+        &[
+            "--launch",
+            "mousepad",
+            "--in",
+            "{ role: Group, name: Show toolbar }",
+        ]
+        .map(String::from),
+        &[
+            "menu: [Edit, Preferences]",
+            "select: { role: Tab, in: Mousepad Preferences, option: Window }",
+        ],
     );
-    assert!(listing.len() > 20, "{listing:#?}");
-    assert_has(&conditions(&listing).join("\n"), &["Show_toolbar = true"]);
-    apply(&project, &[]);
+
+    assert_eq!(
+        conditions(&listing),
+        [
+            "Icon_Size: Show_toolbar = true",
+            "Style: Show_toolbar = true"
+        ]
+    );
+    apply(&project, &rows(&project)[0]);
 }
 
 #[cfg(windows)]
@@ -148,9 +163,15 @@ fn winecfg_is_surveyed_where_there_is_one() {
         return;
     };
     let project = Project::new();
-    let listing = take(&project, &["--launch".into(), winecfg], &[]);
-    assert!(listing.len() > 10, "{listing:#?}");
-    assert_has(&conditions(&listing).join("\n"), &["= true"]);
+    let listing = take(
+        &project,
+        &["--launch", &winecfg, "--in", "{ role: Pane }"].map(String::from),
+        &["select: { role: Tab, option: 画面 }"],
+    );
+    assert_has(
+        &conditions(&listing).join("\n"),
+        &["デスクトップの大きさ: 仮想デスクトップをエミュレートする = true"],
+    );
     assert!(rows(&project).len() > 1);
     apply(&project, &[]);
 }

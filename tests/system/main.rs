@@ -12,6 +12,7 @@ mod conformance;
 mod cover;
 mod driver;
 mod flows;
+#[cfg(windows)]
 mod foreign;
 mod inventory;
 mod life;

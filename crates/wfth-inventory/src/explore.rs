@@ -43,6 +43,8 @@ pub fn take(
             survey,
             trials: Vec::new(),
             had_turn: HashSet::new(),
+            learnt: HashSet::new(),
+            drifted: HashSet::new(),
             changes: Vec::new(),
             spared: &spared,
         };
@@ -83,6 +85,10 @@ struct Explorer<'a> {
     trials: Vec<Trial>,
     /// The inputs that have been enabled in a state that was started from.
     had_turn: HashSet<usize>,
+    /// The inputs whose values have been found out.
+    learnt: HashSet<usize>,
+    /// The inputs that have once stayed enabled or disabled when the cause was taken back.
+    drifted: HashSet<usize>,
     /// Each input that is away from its original value, with the value to go back to.
     changes: Vec<(usize, usize)>,
     /// The names of the inputs that are not to be changed.
@@ -137,39 +143,67 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    fn explore(&mut self) -> Result<()> {
+    /// Gives each usable input each of its values in turn. `None` if the window turned out to have
+    /// left the state that this began in, although every value is back.
+    fn probe(&mut self) -> Result<Option<Vec<Lead>>> {
         let mut start = self.survey.observe(true)?;
         let usable: Vec<_> = (0..start.usable.len())
             .filter(|at| start.can_use(*at))
             .collect();
         tracing::info!("trying {} inputs", usable.len());
         for input in &usable {
-            if self.had_turn.insert(*input) && !self.is_spared(*input) {
+            self.had_turn.insert(*input);
+            if !self.is_spared(*input) && self.learnt.insert(*input) {
                 self.learn_values(*input)?;
             }
         }
         start.values = self.survey.values.clone();
-        self.trials.push(start);
 
-        let mut leads = Vec::new();
+        let (mut trials, mut leads) = (vec![start.clone()], Vec::new());
         for input in usable {
             for value in self.values_to_try(input) {
                 let mark = self.changes.len();
-                if self.change(input, value)? {
-                    let trial = self.survey.observe(false)?;
-                    let enabled = (0..trial.usable.len())
-                        .filter(|at| trial.can_use(*at) && !self.had_turn.contains(at));
-                    leads.extend(enabled.map(|enables| Lead {
-                        input,
-                        value,
-                        enables,
-                    }));
-                    self.trials.push(trial);
-                }
+                let trial = if self.change(input, value)? {
+                    Some(self.survey.observe(false)?)
+                } else {
+                    None
+                };
                 self.undo(mark)?;
+                let Some(trial) = trial else { continue };
+                let differing = |it: &Trial| -> Vec<_> {
+                    (0..it.usable.len())
+                        .filter(|at| it.can_use(*at) != start.can_use(*at))
+                        .collect()
+                };
+                // Some apps first apply a rule when its input changes, and not when they start.
+                if !differing(&trial).is_empty() {
+                    let mut drifted = differing(&self.survey.observe(false)?);
+                    drifted.retain(|at| self.drifted.insert(*at));
+                    if !drifted.is_empty() {
+                        self.had_turn.retain(|at| !drifted.contains(at));
+                        return Ok(None);
+                    }
+                }
+                let enabled = (0..trial.usable.len())
+                    .filter(|at| trial.can_use(*at) && !self.had_turn.contains(at));
+                leads.extend(enabled.map(|enables| Lead {
+                    input,
+                    value,
+                    enables,
+                }));
+                trials.push(trial);
             }
         }
+        self.trials.extend(trials);
+        Ok(Some(leads))
+    }
 
+    fn explore(&mut self) -> Result<()> {
+        let mut leads = loop {
+            if let Some(leads) = self.probe()? {
+                break leads;
+            }
+        };
         // Leads are followed together where they can be, and each at last on its own.
         while !leads.is_empty() {
             let (mark, mut changed) = (self.changes.len(), HashSet::new());

@@ -152,7 +152,8 @@ fn show(entry: &Entry) {
             Some(failure) if failure.kind.blames_the_app() => {
                 tracing::info!("FAIL ({})", took(*duration))
             }
-            Some(_) => tracing::info!("BLOCKED"),
+            Some(failure) if failure.kind == FailureKind::Blocked => tracing::info!("BLOCKED"),
+            Some(_) => tracing::info!("NOT RUN TO ITS END"),
         },
         _ => {}
     }
