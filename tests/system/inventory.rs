@@ -133,13 +133,7 @@ fn mousepads_preferences_are_surveyed_in_a_throwaway_home() {
     let project = Project::new();
     let listing = take(
         &project,
-        &[
-            "--launch",
-            "mousepad",
-            "--in",
-            "{ role: Group, name: Show toolbar }",
-        ]
-        .map(String::from),
+        &["--launch", "mousepad", "--in", "Toolbar"].map(String::from),
         &[
             "menu: [Edit, Preferences]",
             "select: { role: Tab, in: Mousepad Preferences, option: Window }",
