@@ -6,6 +6,7 @@
 mod cli;
 mod commands;
 mod exit;
+mod recording;
 mod target;
 mod terminal;
 

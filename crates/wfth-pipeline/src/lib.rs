@@ -14,3 +14,4 @@ pub mod lines;
 mod volatile;
 
 pub use error::Error;
+pub use volatile::has_time;

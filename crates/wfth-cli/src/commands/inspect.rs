@@ -8,6 +8,7 @@ use wfth_model::driver::{self, Query, Settings};
 use wfth_model::{Deadline, Node, Point, Tree, ndjson, outline};
 
 use crate::exit::{Error, Exit, Result};
+use crate::recording::{LiveArgs, milliseconds};
 use crate::target::TargetArgs;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -52,6 +53,17 @@ enum What {
         /// Pixels from the top
         #[arg(long, allow_negative_numbers = true)]
         y: i32,
+        #[command(flatten)]
+        target: TargetArgs,
+    },
+    /// Print the tree at first and whenever it changes, until Ctrl+C or the app's exit
+    #[command(after_help = "Example:\n  wfth inspect watch --process SampleApp > uia.ndjson")]
+    Watch {
+        /// The longest time between readings; a change that the app reports is read at once
+        #[arg(long, value_name = "MS", default_value = "1000", value_parser = milliseconds)]
+        interval: Duration,
+        #[command(flatten)]
+        live: LiveArgs,
         #[command(flatten)]
         target: TargetArgs,
     },
@@ -131,6 +143,20 @@ pub fn run(args: Args) -> Result {
                 path,
                 locator,
             })?;
+        }
+        What::Watch {
+            interval,
+            live,
+            target,
+        } => {
+            let stop = live.stop_requested();
+            wfth_record::watch(
+                target.open()?.as_mut(),
+                interval,
+                &live.secrets,
+                &stop,
+                stdout(),
+            )?;
         }
     }
     Ok(Exit::Success)

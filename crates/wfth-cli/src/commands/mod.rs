@@ -19,16 +19,26 @@ macro_rules! commands {
     };
 }
 
+mod aggregate;
+mod capture;
+mod codegen;
+mod correlate;
 mod cover;
 mod doctor;
 mod init;
 mod inspect;
 mod inventory;
+mod record;
 mod run;
 mod schema;
 
 commands! {
     Inspect inspect,
+    Capture capture,
+    Record record,
+    Aggregate aggregate,
+    Correlate correlate,
+    Codegen codegen,
     Run run,
     Cover cover,
     Inventory inventory,

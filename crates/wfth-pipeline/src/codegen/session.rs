@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
-use std::path::Path;
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use wfth_model::ndjson::Reader;
@@ -57,8 +57,11 @@ fn parse(line: &str) -> Result<Line, String> {
 }
 
 impl Session {
-    /// Reads the session in `reader`. Its pictures are relative to `folder`.
-    pub fn read(mut reader: Reader<impl Read>, folder: &Path) -> Result<Self, Error> {
+    /// Reads the session in `reader`. `locate` says where a picture that it names is.
+    pub fn read(
+        mut reader: Reader<impl Read>,
+        locate: impl Fn(&str) -> PathBuf,
+    ) -> Result<Self, Error> {
         let mut session = Self::default();
         let mut skipped = 0;
         loop {
@@ -89,7 +92,7 @@ impl Session {
             .iter_mut()
             .filter_map(|action| action.target.as_mut());
         for image in targets.filter_map(|target| target.reference_image.as_mut()) {
-            *image = folder.join(&*image).to_string_lossy().into_owned();
+            *image = locate(image).to_string_lossy().into_owned();
         }
         session.complete();
         Ok(session)

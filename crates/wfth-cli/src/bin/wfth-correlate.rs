@@ -1,0 +1,8 @@
+//! `wfth correlate` as a command of its own.
+
+#[path = "../forward.rs"]
+mod forward;
+
+fn main() -> std::process::ExitCode {
+    forward::to("correlate")
+}

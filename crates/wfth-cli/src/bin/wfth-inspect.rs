@@ -1,0 +1,8 @@
+//! `wfth inspect` as a command of its own.
+
+#[path = "../forward.rs"]
+mod forward;
+
+fn main() -> std::process::ExitCode {
+    forward::to("inspect")
+}

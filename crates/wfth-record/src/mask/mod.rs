@@ -1,0 +1,11 @@
+//! Keeping passwords out of every file: out of trees, and out of the keys that spell them.
+
+mod gate;
+mod scrub;
+mod verdict;
+
+#[cfg(test)]
+mod tests;
+
+pub use gate::{Gate, Item, Passed};
+pub use scrub::Scrubber;
