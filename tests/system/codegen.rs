@@ -10,6 +10,7 @@ use wfth_flow::Flow;
 use wfth_model::driver::Target;
 use wfth_model::yaml;
 use wfth_pipeline::codegen::{Program, Unwritable};
+use wfth_tests::{Platform, Take};
 
 use crate::support::{Project, Ran, Sample, assert_has};
 
@@ -43,7 +44,12 @@ fn generate(project: &Project, file: &str) -> Result<String, Unwritable> {
 /// Generates a test from `file`, compiles it without a warning, and returns its source.
 fn compile(project: &Project, file: &str, emit: &str) -> String {
     let source = generate(project, file).unwrap();
-    project.write("tests/generated.rs", &source);
+    compile_source(project, &source, emit);
+    source
+}
+
+fn compile_source(project: &Project, source: &str, emit: &str) {
+    project.write("tests/generated.rs", source);
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
     rustc.args(["--test", "--edition=2024", "-Dwarnings", "--emit", emit]);
     for name in ["wfth", "regex"] {
@@ -53,7 +59,6 @@ fn compile(project: &Project, file: &str, emit: &str) -> String {
     rustc.arg("--out-dir").arg(project.path(""));
     let compiled = Ran::of(rustc.arg(project.path("tests/generated.rs")));
     assert_eq!(compiled.code, 0, "{source}\n{}", compiled.stderr);
-    source
 }
 
 #[test]
@@ -128,4 +133,31 @@ fn what_code_cannot_say_is_refused_rather_than_dropped() {
         let error = generate(project.write("a.yaml", flow), "a.yaml").unwrap_err();
         assert_has(&error.to_string(), &[expected]);
     }
+}
+
+#[test]
+fn a_session_gets_a_page_for_each_window_that_opened() {
+    let desk = crate::record::desk(Platform::Qt);
+    let take = Take::start(&desk, "search", &[], &[]);
+    let mut person = take.person(1);
+    person.click("tsbSearch").await_window("顧客検索");
+    person
+        .click("txtSearchCondition")
+        .write("田中")
+        .press("Return")
+        .flush();
+    drop(person);
+    take.stop();
+    let ran = Ran::of(desk.wfth().args(["codegen", "search", "--lang", "rust"]));
+    let source = ran.expect(0, &[]).stdout;
+    assert_has(
+        &source,
+        &[
+            "app_page.search_button().click()?;",
+            "let search = app.page::<SearchPage>()?;",
+            "search.search_condition().fill(\"田中\")?;",
+            "have_text(\"1件\")",
+        ],
+    );
+    compile_source(&Project::new(), &source, "metadata");
 }

@@ -17,6 +17,8 @@ mod foreign;
 mod inventory;
 mod life;
 mod pages;
+#[cfg(target_os = "linux")]
+mod record;
 mod sight;
 mod starter;
 mod verdicts;

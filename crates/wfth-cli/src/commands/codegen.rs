@@ -4,18 +4,21 @@ use std::fs::File;
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf, absolute};
 
+use wfth_flow::Flow;
 use wfth_model::ndjson::Reader;
-use wfth_pipeline::codegen::{self, Script, Session};
+use wfth_pipeline::codegen::{self, Program, Script, Session, Unwritable};
 use wfth_record::Folder;
 
 use crate::exit::{Error, Exit, Result};
 use crate::recording::input;
 
-/// Write a test from a session
+/// Write a test from a session or a flow
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  wfth codegen session.ndjson --lang flow > flow.yaml")]
+#[command(
+    after_help = "Example:\n  wfth codegen session.ndjson --lang flow > flow.yaml\n  wfth codegen flow.yaml --lang rust --out tests/search.rs"
+)]
 pub struct Args {
-    /// The session, or its folder; `-` is stdin
+    /// A session, its folder, or a flow (.yaml); `-` is a session on stdin
     file: PathBuf,
     /// The language to write
     #[arg(long, value_enum, default_value = "flow")]
@@ -29,16 +32,58 @@ pub struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Language {
     Flow,
+    Rust,
+}
+
+enum Source {
+    Flow(Flow),
+    Session(Box<Session>),
+}
+
+impl Source {
+    fn read(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        Ok(match extension == "yaml" || extension == "yml" {
+            true => Self::Flow(Flow::load(path).map_err(Error::bad_input)?),
+            false => Self::Session(Box::new(read_session(path)?)),
+        })
+    }
+
+    fn script(&self) -> Option<Script> {
+        match self {
+            Self::Flow(_) => None,
+            Self::Session(session) => Some(codegen::generate(session)),
+        }
+    }
+
+    fn program(&self) -> std::result::Result<Program, Unwritable> {
+        match self {
+            Self::Flow(flow) => Program::from_flow(flow),
+            Self::Session(session) => Program::from_session(session),
+        }
+    }
 }
 
 pub fn run(args: Args) -> Result {
-    let script = read_session(&args.file)?;
+    let source = Source::read(&args.file)?;
     let folder = match &args.out {
         Some(file) => folder_of(file)?,
         None => std::env::current_dir()?,
     };
     let text = match args.lang {
-        Language::Flow => script.to_flow(&folder),
+        Language::Flow => source
+            .script()
+            .ok_or_else(|| Error::bad_input("that is a flow already; for code, add --lang rust"))?
+            .to_flow(&folder),
+        Language::Rust => {
+            let package = folder
+                .ancestors()
+                .find(|it| it.join("Cargo.toml").is_file());
+            source
+                .program()
+                .and_then(|it| it.to_rust(package.unwrap_or(&folder)))
+                .map_err(Error::bad_input)?
+        }
     };
     match &args.out {
         Some(path) => File::create_new(path)
@@ -48,7 +93,7 @@ pub fn run(args: Args) -> Result {
             })?,
         None => stdout().write_all(text.as_bytes())?,
     }
-    warn_of_doubts(&script);
+    source.script().iter().for_each(warn_of_doubts);
     Ok(Exit::Success)
 }
 
@@ -57,7 +102,7 @@ fn folder_of(file: &Path) -> Result<PathBuf> {
     Ok(file.parent().unwrap_or(&file).into())
 }
 
-fn read_session(path: &Path) -> Result<Script> {
+fn read_session(path: &Path) -> Result<Session> {
     let path = if path.is_dir() {
         &path.join("session.ndjson")
     } else {
@@ -68,7 +113,7 @@ fn read_session(path: &Path) -> Result<Script> {
     let session = Session::read(Reader::new(source, name), |file| {
         Folder::find(file, &folder)
     })?;
-    Ok(codegen::generate(&session))
+    Ok(session)
 }
 
 pub fn warn_of_doubts(script: &Script) {

@@ -1,0 +1,6 @@
+//! The three stages from outside, on made-up recordings.
+
+mod aggregate;
+mod codegen;
+mod correlate;
+mod support;
