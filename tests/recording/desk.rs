@@ -175,7 +175,8 @@ impl Desk {
         self.run(&other, &[])
     }
 
-    fn run(&self, flow: &str, secrets: &[(&str, &str)]) -> Replay {
+    /// Runs a flow of its folder, with these variables set.
+    pub fn run(&self, flow: &str, secrets: &[(&str, &str)]) -> Replay {
         let out = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
         let mut run = self.wfth();
         run.args(["run", flow, "--launch-timeout", "90s", "--out"])

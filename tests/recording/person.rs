@@ -30,6 +30,13 @@ pub struct Person<'a> {
 
 impl<'a> Person<'a> {
     pub(crate) fn new(desk: &'a Desk, session: &str, seed: u64) -> Self {
+        let mut person = Self::arriving(desk, session, seed);
+        person.cell_at(1, 1);
+        person.await_window(MAIN);
+        person
+    }
+
+    pub(crate) fn arriving(desk: &'a Desk, session: &str, seed: u64) -> Self {
         let mut person = Self {
             desk,
             session: session.into(),
@@ -43,8 +50,6 @@ impl<'a> Person<'a> {
         if desk.platform == Platform::Web {
             person.origin = person.find_page();
         }
-        person.cell_at(1, 1);
-        person.await_window(MAIN);
         person
     }
 

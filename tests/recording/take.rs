@@ -32,6 +32,11 @@ pub fn eventually<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
 impl<'a> Take<'a> {
     /// Records the sample, started with `args`, into the folder `session`. `flags` go to `record`.
     pub fn start(desk: &'a Desk, session: &str, args: &[&str], flags: &[&str]) -> Self {
+        Self::of(desk, session, &desk.target(args), flags)
+    }
+
+    /// Likewise for any app, which the flags `target` name.
+    pub fn of(desk: &'a Desk, session: &str, target: &[String], flags: &[&str]) -> Self {
         let log = format!("{session}.log");
         let mut command = desk.wfth();
         command.args([
@@ -42,7 +47,7 @@ impl<'a> Take<'a> {
             "--launch-timeout",
             "90s",
         ]);
-        command.args(desk.target(args)).args(flags);
+        command.args(target).args(flags);
         let said = File::create(desk.path(&log)).unwrap();
         let recorder = command
             .stdin(Stdio::piped())
@@ -69,6 +74,11 @@ impl<'a> Take<'a> {
     /// Someone to operate the app, whose timing and aim vary with `seed`.
     pub fn person(&self, seed: u64) -> Person<'a> {
         Person::new(self.desk, &self.session, seed)
+    }
+
+    /// Someone to operate an app that is not a sample.
+    pub fn stranger(&self, seed: u64) -> Person<'a> {
+        Person::arriving(self.desk, &self.session, seed)
     }
 
     /// The recorder's process id.
