@@ -109,7 +109,7 @@ impl Event {
         let ts = match &*head.kind.0 {
             "mouse" | "key" => return Err(error.to_string()),
             "session" | "screenshot" | "system" | "window" => Some(head.ts()?),
-            _ => head.ts().ok(),
+            _ => head.check_unknown().map(|()| head.ts().ok())?,
         };
         let fields = tidy(line)?;
         let meaning = match fields.get("action").and_then(Value::as_str) {

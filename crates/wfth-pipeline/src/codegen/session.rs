@@ -31,7 +31,7 @@ struct Summary {
 
 #[derive(Deserialize)]
 struct Numbered {
-    seq: Option<u64>,
+    seq: Option<serde::de::IgnoredAny>,
 }
 
 enum Line {
@@ -49,7 +49,10 @@ fn parse(line: &str) -> Result<Line, String> {
         "session" => serde_json::from_str(line).map(Line::Mark),
         "summary" => serde_json::from_str(line).map(Line::Summary),
         "mouse" | "key" => Ok(Line::Early("`wfth aggregate` and `wfth correlate`")),
-        name if ActionKind::from_name(name).is_none() => Ok(Line::Other),
+        name if ActionKind::from_name(name).is_none() => match is_numbered() {
+            true => return Err(format!("unknown type of action {name:?}")),
+            false => Ok(Line::Other),
+        },
         _ if !is_numbered() => Ok(Line::Early("`wfth correlate`")),
         _ => serde_json::from_str(line).map(Line::Action),
     }

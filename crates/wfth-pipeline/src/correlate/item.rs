@@ -36,7 +36,7 @@ impl Item {
             "navigate" => ActionKind::Navigate,
             name => match ActionKind::from_name(name) {
                 Some(kind) => kind,
-                None => return Ok(Self::Unknown(tidy(line)?)),
+                None => return head.check_unknown().and(tidy(line)).map(Self::Unknown),
             },
         };
         let input: Input = fields(line)?;

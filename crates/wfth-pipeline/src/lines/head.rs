@@ -24,6 +24,25 @@ impl<'a> Head<'a> {
         serde_json::from_str(line).map_err(|error| error.to_string())
     }
 
+    /// Refuses a type that is a known one misspelt. Passed through as unknown, it would be lost
+    /// without a word.
+    pub fn check_unknown(&self) -> Result<(), String> {
+        const KNOWN: &str = "session mouse key window system screenshot Click DoubleClick \
+                             RightClick DragAndDrop TextInput SpecialKey WheelScroll";
+        let narrow = |c: char| match c {
+            'Ａ'..='ｚ' => char::from_u32(u32::from(c) - 0xFEE0).unwrap_or(c),
+            c => c,
+        };
+        let kind = &*self.kind.0;
+        let letters = kind.chars().map(narrow).filter(|c| c.is_alphanumeric());
+        let letters: String = letters.collect();
+        let mut known = KNOWN.split(' ');
+        match known.find(|it| *it != kind && it.eq_ignore_ascii_case(&letters)) {
+            Some(meant) => Err(format!("unknown type {kind:?}; did you mean `{meant}`?")),
+            None => Ok(()),
+        }
+    }
+
     pub fn ts(&self) -> Result<Timestamp, String> {
         self.ts.as_ref().ok_or("missing field `ts`")?.0.parse()
     }

@@ -243,6 +243,7 @@ fn input_that_lacks_what_it_needs_is_skipped_rather_than_guessed() {
     let lines = [
         json!({"ts": ts(0), "type": "mouse", "action": "LeftDown", "sx": 1}),
         json!({"ts": "yesterday", "type": "key", "action": "down", "char": "x"}),
+        json!({"ts": ts(5), "type": "KEY ", "action": "down", "char": "x"}),
         json!({"ts": ts(9), "type": "key", "action": "down", "char": "y"}),
     ];
     let actions = parse(&aggregated(lines.map(|line| format!("{line}\n")).concat()));
