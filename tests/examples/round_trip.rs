@@ -1,14 +1,21 @@
 //! Records seeded random tasks on each sample, replays them unedited, and prints how many held.
 //!
-//! `cargo run -p wfth-tests --example round_trip -- [TASKS [FIRST_SEED [winforms|qt|web]...]]`
+//! `cargo run -p wfth-tests --example round_trip -- [TASKS [FIRST_SEED [steady] [winforms|qt|web]...]]`
 
 #[cfg(target_os = "linux")]
 fn main() -> std::process::ExitCode {
     use std::panic::{AssertUnwindSafe, catch_unwind};
 
-    use wfth_tests::{Desk, Platform, round_trip};
+    use wfth_tests::{Desk, Pace, Platform, round_trip};
 
-    let args: Vec<_> = std::env::args().skip(1).collect();
+    let mut args: Vec<_> = std::env::args().skip(1).collect();
+    let pace = match args.iter().position(|arg| arg == "steady") {
+        Some(place) => {
+            args.remove(place);
+            Pace::Steady
+        }
+        None => Pace::Hasty,
+    };
     let number = |index: usize| args.get(index).map(|it| it.parse::<u64>());
     // The desks run this same program as `wfth`.
     let (Ok(tasks), Ok(first)) = (number(0).unwrap_or(Ok(20)), number(1).unwrap_or(Ok(1))) else {
@@ -23,7 +30,7 @@ fn main() -> std::process::ExitCode {
         let mut desk = Desk::new(platform, std::env::current_exe().unwrap());
         let (mut faithful, mut caught, mut doubts, mut actions) = (0, 0, 0, 0);
         for seed in first..first + tasks {
-            let Ok(trip) = catch_unwind(AssertUnwindSafe(|| round_trip(&desk, seed))) else {
+            let Ok(trip) = catch_unwind(AssertUnwindSafe(|| round_trip(&desk, seed, pace))) else {
                 eprintln!(
                     "{name} {seed}: the task could not be done; see {}",
                     desk.keep().display()

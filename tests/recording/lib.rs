@@ -15,6 +15,6 @@ mod task;
 mod trip;
 
 pub use desk::{Desk, Platform, Replay};
-pub use person::Person;
+pub use person::{Pace, Person};
 pub use take::Take;
 pub use trip::{Trip, round_trip};

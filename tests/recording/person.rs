@@ -2,7 +2,9 @@
 //!
 //! The first time that the person needs a control, they look it up in the recorder's trees. After
 //! that they know where it is, and on the desktop they act as soon as the X server shows its window,
-//! whether or not the recorder has read that yet.
+//! whether or not the recorder has read that yet, unless their [`Pace`] has them wait for it.
+
+use std::time::Duration;
 
 use serde_json::Value;
 use wfth_model::{Locator, Node, NodeId, Point, Role, Timestamp, Tree, text};
@@ -13,12 +15,25 @@ use crate::{Desk, Platform};
 
 const MAIN: &str = "顧客管理";
 
+/// How soon one action follows another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// After 150 to 350 ms. On a busy machine, that outruns the recorder's readings.
+    Hasty,
+    /// The same within and between fields. A click, Enter or Escape waits until the recorder has
+    /// read what came before it, so that the outcome does not depend on the machine's speed.
+    Steady,
+}
+
 /// Someone at a [`Desk`]. What they do is sent in runs, and at the latest when they are dropped.
 pub struct Person<'a> {
     desk: &'a Desk,
     session: String,
     dice: Dice,
     script: Vec<String>,
+    pace: Pace,
+    /// When the last run ended.
+    ended: Timestamp,
     /// When the last run began.
     began: Timestamp,
     /// Where on the screen the trees' coordinates start, which for a page is not the corner.
@@ -42,6 +57,8 @@ impl<'a> Person<'a> {
             session: session.into(),
             dice: Dice::new(seed),
             script: Vec::new(),
+            pace: Pace::Steady,
+            ended: Timestamp::default(),
             began: Timestamp::default(),
             origin: Point::default(),
             last_click: None,
@@ -51,6 +68,12 @@ impl<'a> Person<'a> {
             person.origin = person.find_page();
         }
         person
+    }
+
+    /// Goes on at this pace. At first it is steady.
+    pub fn at(&mut self, pace: Pace) -> &mut Self {
+        self.pace = pace;
+        self
     }
 
     /// Clicks the control with this id.
@@ -96,7 +119,7 @@ impl<'a> Person<'a> {
         self.flush();
         let since = self.began;
         let at = eventually(name, || {
-            let (_, root) = self.last_tree().filter(|(ts, _)| *ts > since)?;
+            let (_, root) = self.last_tree().filter(|(began, _)| *began > since)?;
             let tree = Tree::new(&root);
             aim(&tree[named(&tree, role, name)?])
         });
@@ -111,6 +134,9 @@ impl<'a> Person<'a> {
 
     /// Presses a key or a shortcut, by xdotool's name for it.
     pub fn press(&mut self, key: &str) -> &mut Self {
+        if matches!(key, "Return" | "Escape" | "ctrl+n" | "ctrl+f") {
+            self.await_recorder();
+        }
         self.act(&["key", key])
     }
 
@@ -175,6 +201,7 @@ impl<'a> Person<'a> {
                 .display()
                 .xdotool(std::mem::take(&mut self.script))
                 .unwrap();
+            self.ended = Timestamp::now();
         }
         self
     }
@@ -199,6 +226,7 @@ impl<'a> Person<'a> {
     }
 
     fn press_at(&mut self, at: Point, button: &str, times: usize) -> &mut Self {
+        self.await_recorder();
         if self.last_click.replace(at) == Some(at) {
             // Sooner, and it would be a double click.
             self.pause();
@@ -212,6 +240,19 @@ impl<'a> Person<'a> {
             self.hurry(if times > 1 { &["sleep", "0.04"] } else { &[] });
         }
         self
+    }
+
+    /// The samples' clock makes a new tree each second, unless a page is held by its `confirm()`.
+    fn await_recorder(&mut self) {
+        const HANDLED: Duration = Duration::from_millis(100);
+        if self.pace == Pace::Hasty {
+            return;
+        }
+        let since = self.flush().ended + HANDLED;
+        eventually("a reading of the tree", || {
+            let (began, root) = self.last_tree()?;
+            (began > since || root.walk().any(|it| it.name == "confirm")).then_some(())
+        });
     }
 
     fn await_popup(&mut self, at: Point) -> &mut Self {
@@ -254,10 +295,11 @@ impl<'a> Person<'a> {
         })
     }
 
+    /// The last tree that was recorded, and when its reading began.
     fn last_tree(&self) -> Option<(Timestamp, Node)> {
         let trees = self.desk.read(&format!("{}/uia.ndjson", self.session));
         let line = trees.lines().next_back()?;
-        let ts = line.split('"').nth(3)?.parse().ok()?;
+        let ts = line.split('"').nth(7)?.parse().ok()?;
         Some((ts, serde_json::from_str(line).ok()?))
     }
 

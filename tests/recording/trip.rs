@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Desk, Replay, Take, task};
+use crate::{Desk, Pace, Replay, Take, task};
 
 /// How one round trip went.
 #[derive(Debug)]
@@ -32,14 +32,14 @@ impl Trip {
 }
 
 /// Records the task of `seed` on `desk`, and replays it on the sample and on a broken one.
-pub fn round_trip(desk: &Desk, seed: u64) -> Trip {
+pub fn round_trip(desk: &Desk, seed: u64, pace: Pace) -> Trip {
     let (session, file) = (format!("task{seed}"), format!("task{seed}.json"));
     let data = || serde_json::from_str::<Value>(&desk.read(&file)).unwrap_or_default();
     let args = ["--data", &file];
     let take = Take::start(desk, &session, &args, &[]);
     let mut person = take.person(seed);
     let at_first = data();
-    let fault = task::perform(&mut person);
+    let fault = task::perform(person.at(pace));
     let actions = person.flush().actions;
     let flow = take.stop();
     let left = data();

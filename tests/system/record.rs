@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 use wfth_model::{Locator, Rect};
-use wfth_tests::{Desk, Person, Platform, Take, round_trip};
+use wfth_tests::{Desk, Pace, Person, Platform, Take, round_trip};
 
 use crate::support::{Ran, assert_has, eventually};
 
@@ -120,7 +120,7 @@ fn a_recorded_search_passes_elsewhere_and_fails_on_a_broken_app(desk: &Desk) {
 }
 
 fn a_random_task_replays_unedited(desk: &Desk) {
-    let trip = round_trip(desk, 1);
+    let trip = round_trip(desk, 1, Pace::Steady);
     assert!(trip.is_faithful(), "{}{}", trip.flow, trip.replay.output);
     assert!(trip.caught_fault(), "{}{}", trip.flow, trip.faulty.output);
 }
@@ -344,7 +344,7 @@ fn a_hang_is_reported_and_becomes_a_comment() {
     };
     signal("STOP", app);
     await_line("action", "app_hung".into());
-    person.click_cell(2, 2, 1, false).flush();
+    person.at(Pace::Hasty).click_cell(2, 2, 1, false).flush();
     await_line("app_hung", true.into());
     signal("CONT", app);
     await_line("action", "app_responsive".into());

@@ -57,8 +57,11 @@ pub fn generate(session: &Session) -> Script {
         if rest.first().kind.is_keyboard() && phrase.items.iter().any(is_keys) {
             items.extend(expectations.before_keys(rest.first()));
         }
-        items.extend(phrase.items);
         let (own, span) = (&rest.actions[..phrase.count], rest.span(phrase.count));
+        if let Some(action) = own.iter().find(|action| !action.is_tab()) {
+            expectations.note_given(action, &phrase.items);
+        }
+        items.extend(phrase.items);
         rest = rest.skip(phrase.count);
         let expected = expectations.after(own, span, rest.actions.first());
         // The step that ends the app leaves nothing to look at.

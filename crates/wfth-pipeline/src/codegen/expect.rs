@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use serde_json::Value;
-use wfth_model::{Check, Locator, Role, Step, Timestamp, text};
+use wfth_model::{Check, Locator, Role, Step, Text, Timestamp, text};
 
 use super::Item;
 use super::phrase::{HANDLED, Span};
@@ -32,6 +32,8 @@ pub struct Expectations<'a> {
     written: HashSet<usize>,
     /// When the flow last acted on each element. Reading that back would prove nothing.
     touched: HashMap<u64, Timestamp>,
+    /// The text that the flow last put into each element.
+    given: HashMap<u64, Text>,
     /// The windows that the flow has acted in or waited for, and the last of them.
     entered: HashSet<u64>,
     window: Option<u64>,
@@ -47,6 +49,7 @@ impl<'a> Expectations<'a> {
             pending: Vec::new(),
             written: HashSet::new(),
             touched: HashMap::new(),
+            given: HashMap::new(),
             entered: HashSet::new(),
             window: None,
             previous_end: None,
@@ -92,6 +95,19 @@ impl<'a> Expectations<'a> {
             }
         }
         items
+    }
+
+    /// Notes the text that `items` put into the target of `action`, however late a reading shows it.
+    pub fn note_given(&mut self, action: &Action, items: &[Item]) {
+        let text = items.iter().find_map(|item| match item {
+            Item::Step(step, _) => match &**step {
+                Step::Fill { with, .. } => Some(with.clone()),
+                Step::Select { option, .. } => Some(option.last()?.as_str().into()),
+                _ => None,
+            },
+            Item::Comment(_) => None,
+        });
+        self.given.extend(action.element().zip(text));
     }
 
     /// What to expect after the step that stands for `actions`, before the action `next`.
@@ -181,7 +197,10 @@ impl<'a> Expectations<'a> {
                     next.element() == Some(it.element) && fact.seen.end > span.end + SLOW
                 });
                 let text = it.to.as_str();
+                let is_given =
+                    text.is_some_and(|text| self.given.get(&it.element) == Some(&text.into()));
                 let checks = match it.property {
+                    Property::Value if is_given => return None,
                     Property::Name
                         if it.control_type.holds_value()
                             || it.control_type.is_container()

@@ -94,10 +94,12 @@ impl Case<'_> {
             glance.is_some_and(|it| it.view.is_focus_secret() == Some(false))
         };
         // An app that lags reports a move into a password field only after the stretch has ended.
+        // Once keys of the stretch went to a plain field, a move to who knows where is no such report.
+        let may_be_secret = self.stretch.typed.chars().count() < TELLING;
         let is_secret_next = self
             .moves
             .iter()
-            .any(|it| it.at > self.at && self.is_secret(it) != Some(false));
+            .any(|it| it.at > self.at && self.is_secret(it).unwrap_or(may_be_secret));
         let is_heard_plain =
             moves().next().is_some() && moves().all(|it| self.is_secret(it) == Some(false));
         let is_plain = self.clicked().is_some_and(|field| !field.is_password)
