@@ -191,9 +191,9 @@ impl<'a> Watcher<'a> {
     fn settle(&mut self) -> Result<(), Error> {
         let input = self.shared.last_input();
         if std::mem::replace(&mut self.settled, input) < input {
-            match self.driver.settle(Deadline::after(4 * SLICE)) {
-                Err(error @ driver::Error::Exited(_)) => return Err(error.into()),
-                _ => {}
+            let settled = self.driver.settle(Deadline::after(4 * SLICE));
+            if let Err(error @ driver::Error::Exited(_)) = settled {
+                return Err(error.into());
             }
         }
         Ok(())
