@@ -35,7 +35,7 @@ steps:
   - press: Ctrl+H
   - fill: { name: 検索する文字列, with: 見本 }
   - fill: { name: 置換後の文字列, with: 試験 }
-  - click: すべて置換
+  - click: すべてを置換
   - click: キャンセル
   - expect: { role: Edit, text: 一行目 試験 text }
 "#;

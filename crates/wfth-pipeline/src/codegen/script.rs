@@ -103,7 +103,7 @@ impl App {
             Self::Url(url) => vec![("url", yaml::value(url))],
             Self::Launch(Launched { program, args, cwd }) => {
                 let mut path = relative(program, folder);
-                if program.is_absolute() && !path.contains('/') {
+                if program.is_absolute() && !path.contains(['/', '\\']) {
                     path.insert_str(0, "./");
                 }
                 let mut fields = vec![("launch", yaml::value(&path))];
