@@ -151,11 +151,14 @@ fn a_password_is_in_no_file_of_the_session(desk: &Desk) {
         .hurry(&fast(SECRETS[0].1))
         .hurry(&["key", "Tab"])
         .hurry(&fast(SECRETS[1].1));
-    person
-        .click("chkActive")
-        .pause()
-        .click("btnCancel")
-        .await_main();
+    person.click("chkActive").flush();
+    eventually("the picture after the fourth click", || {
+        let lines = take.lines();
+        let release = lines.iter().filter(|it| it["action"] == "LeftUp").nth(3)?;
+        let is_after = |it: &Value| it["timing"] == "after" && it["inputTs"] == release["ts"];
+        lines.iter().any(is_after).then_some(())
+    });
+    person.click("btnCancel").await_main();
     let flow = take.stop();
 
     assert_has(&flow, &["{ id: txtName, with: Demo }"]);

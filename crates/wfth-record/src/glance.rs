@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use wfth_model::{Handle, Node, Rect, Timestamp};
 
-const KEPT_FOR: Duration = Duration::from_secs(8);
+const KEPT_FOR: Duration = Duration::from_secs(30);
 const MOST_KEPT: usize = 128;
 
 /// A tree with its secrets taken out.

@@ -191,6 +191,7 @@ impl<W: Write> Correlator<W> {
             next - EARLY
         };
         self.credit(credited)?;
+        let complete = credited.min(self.shots.complete_until(now));
         loop {
             let is_crowded = self.ledger.accounts.len().max(self.asides.len()) > MOST_WAITING;
             if !self.write_asides(is_crowded)? {
@@ -198,7 +199,7 @@ impl<W: Write> Correlator<W> {
             }
             match self
                 .ledger
-                .close(if is_crowded { FOREVER } else { credited })
+                .close(if is_crowded { FOREVER } else { complete })
             {
                 Some(account) => self.write_action(account)?,
                 None => return Ok(()),

@@ -5,9 +5,12 @@ use std::time::Duration;
 
 use wfth_model::{Point, Rect, Timestamp};
 
+use super::reading::FOREVER;
 use crate::lines::{Action, ActionKind, Pictures, Screenshot, Source, Surface, Timing};
 
 const MOST_WAITING: usize = 4096;
+/// How long after its input a picture's line may come, on a busy machine.
+const LATEST: Duration = Duration::from_secs(60);
 /// The size of a reference image.
 const REFERENCE: (i32, i32) = (96, 64);
 
@@ -54,6 +57,15 @@ impl Shots {
         let ts = shot.input_ts.unwrap_or(ts);
         let place = self.waiting.partition_point(|(other, _)| *other <= ts);
         self.waiting.insert(place, (ts, shot));
+    }
+
+    /// The time up to which all pictures have come, when the recording has been read up to `now`.
+    pub fn complete_until(&self, now: Timestamp) -> Timestamp {
+        if self.album.is_some() && now != FOREVER {
+            now - LATEST
+        } else {
+            FOREVER
+        }
     }
 
     /// Gives `action` its pictures. `next` is when the action after it began.

@@ -11,7 +11,7 @@ use crate::glance::{Glance, around};
 
 /// Any change within this many pixels of the input counts.
 const NEAR: i32 = 80;
-const SHUTTER: std::time::Duration = std::time::Duration::from_secs(5);
+const SHUTTER: std::time::Duration = std::time::Duration::from_secs(15);
 
 /// A picture, and the times between which it was taken.
 #[derive(Clone)]

@@ -23,8 +23,9 @@ const TICK: Duration = Duration::from_millis(25);
 const BUSY: Duration = Duration::from_millis(400);
 const IDLE: Duration = Duration::from_secs(2);
 const FRAMES_KEPT: usize = 3;
-/// A picture waits this long for the reading that shows where the secrets are.
-const READING: Duration = Duration::from_secs(3);
+/// A picture waits this long for the reading that shows where the secrets are, and is dropped
+/// without one.
+const READING: Duration = Duration::from_secs(15);
 const MOST_WAITING: usize = 8;
 
 /// Why a picture is wanted.
@@ -95,9 +96,11 @@ impl Studio {
         let developing = scope.spawn(move || {
             for (order, frame) in undeveloped {
                 let (ts, is_before) = (frame.end, order.timing == Timing::Before);
-                shared
-                    .glances
-                    .wait_for_one_after(ts, READING.saturating_sub(Timestamp::now().since(ts)));
+                let patience = READING.saturating_sub(Timestamp::now().since(ts));
+                if !shared.glances.wait_for_one_after(ts, patience) {
+                    tracing::debug!("no picture: no reading shows where its secrets are");
+                    continue;
+                }
                 let kind = if is_before { "before" } else { "after" };
                 let shot = darkroom.develop(
                     frame,

@@ -204,8 +204,18 @@ fn the_level_says_which_pictures_are_taken_and_a_pair_shares_its_number() {
             Level::All,
             &["0001_after", "0001_before", "0002_after", "0002_before"],
         ),
+        // With no reading to say where the secrets are, nothing is stored.
+        (Level::All, &[]),
     ] {
         let (folder, shared) = (tempfile::tempdir().unwrap(), Shared::default());
+        if !expected.is_empty() {
+            let later = Timestamp::now() + Duration::from_secs(3600);
+            shared.glances.push(Glance {
+                start: later,
+                end: later,
+                ..glance(Node::default())
+            });
+        }
         shared.glances.end();
         let options = CaptureOptions {
             level,

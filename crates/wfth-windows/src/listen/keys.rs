@@ -6,6 +6,7 @@ use crate::sys::keyboard::{self, Typed};
 
 const DOWN: u8 = 0x80;
 const CAPS_LOCK: usize = 0x14;
+const NO_NAME: Key = Key(0xFC);
 
 /// Each accent as a dead key gives it, and as it combines with a letter.
 const ACCENTS: &[(char, char)] = &[
@@ -121,6 +122,10 @@ impl Keys {
         has_text: bool,
         is_converting: impl FnOnce() -> bool,
     ) -> bool {
+        // A key with no name stands in for one whose text arrives some other way.
+        if key == NO_NAME {
+            return true;
+        }
         if self.is_composing && key.modifier().is_none() {
             self.is_composing = key != Key::ENTER && key != Key::ESCAPE;
             return true;
