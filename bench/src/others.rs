@@ -70,7 +70,12 @@ pub fn logger() -> Result {
     build
         .arg("build")
         .arg(file("dotnet/LoggerBench.csproj"))
-        .args(["--configuration", "Release", "--output"]);
+        .args([
+            "--configuration",
+            "Release",
+            "-property:E2ETestEnabled=true",
+            "--output",
+        ]);
     wfth_lab::output(build.arg(artifacts.path().join("out")))?;
     let program = artifacts.path().join("out/LoggerBench.exe");
     if cfg!(windows) {

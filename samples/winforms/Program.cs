@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using WinFormsTestHarness.Logger;
 
 namespace SampleApp;
 
@@ -35,6 +36,9 @@ internal static class Program
         Application.EnableVisualStyles();
         Application.SetCompatibleTextRenderingDefault(false);
         Application.SetDefaultFont(new Font("MS UI Gothic", 10));
+
+        // The compiler removes this call unless E2E_TEST is defined.
+        TestLogger.Attach();
 
         if (options.SplashMilliseconds > 0)
         {

@@ -10,6 +10,8 @@ mod codegen;
 mod commands;
 mod conformance;
 mod cover;
+#[cfg(not(windows))]
+mod dotnet;
 mod driver;
 mod flows;
 #[cfg(windows)]
@@ -19,6 +21,7 @@ mod life;
 mod pages;
 #[cfg(target_os = "linux")]
 mod record;
+mod serve;
 mod sight;
 mod starter;
 mod verdicts;

@@ -106,9 +106,13 @@ fn tsc() -> Result<()> {
 
 /// Builds each project, which runs its analyzers and the style rules of `.editorconfig`.
 fn csharp() -> Result<()> {
-    let options = ["-warnaserror", "-property:EnforceCodeStyleInBuild=true"];
+    let options = [
+        "-warnaserror",
+        "-property:EnforceCodeStyleInBuild=true",
+        "-property:E2ETestEnabled=true",
+    ];
     each(sources::with_extension(&["csproj"])?, |project| {
-        let mut dotnet = dotnet::command(&scratch("dotnet")?)?;
+        let mut dotnet = dotnet::framework_command(&scratch("dotnet")?)?;
         in_workspace(dotnet.arg("build").arg(project).args(options))
     })
 }

@@ -10,6 +10,7 @@ use crate::{checklist::Checklist, process::pass_through, setup, windows};
 const WINDOWS_PACKAGES: &[&str] = &[
     "wfth-lab",
     "wfth-process",
+    "wfth-applog",
     "wfth-windows",
     "wfth-engine",
     "wfth-tests",

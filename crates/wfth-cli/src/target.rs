@@ -99,18 +99,10 @@ impl TargetArgs {
             cdp,
         } = &self.which;
         if let Some(program) = launch {
-            let is_bare = program.components().count() == 1 && !program.is_file();
-            let program = if is_bare {
-                program.clone()
-            } else {
-                std::path::absolute(program).map_err(Error::bad_input)?
-            };
-            let args = split(self.launch_args.as_deref().unwrap_or_default())?;
-            return Ok(Target::Launch(Launch {
-                program,
-                args,
-                ..Launch::default()
-            }));
+            let args = self.launch_args.as_deref().unwrap_or_default();
+            return Launch::of(program, args)
+                .map(Target::Launch)
+                .map_err(Error::bad_input);
         }
         let attached = process
             .clone()
@@ -127,46 +119,16 @@ impl TargetArgs {
     }
 
     pub fn open(&self) -> Result<Box<dyn Driver>> {
+        self.open_as(&self.target()?, &self.settings.settings())
+    }
+
+    /// Opens the app, for a command that has added to its target or its settings.
+    pub fn open_as(&self, target: &Target, settings: &Settings) -> Result<Box<dyn Driver>> {
         let options = self.settings.options()?;
         Ok(wfth_engine::open(
-            &self.target()?,
-            &self.settings.settings(),
+            target,
+            settings,
             options.scaled(options.launch_timeout),
         )?)
-    }
-}
-
-/// Splits at white space outside quotes. A backslash is itself, as Windows paths need.
-fn split(line: &str) -> Result<Vec<String>> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
-    for c in line.chars() {
-        match (quote, c) {
-            (Some(open), c) if c == open => quote = None,
-            (None, '"') => (quote, word) = (Some(c), word.or(Some(String::new()))),
-            (None, '\'') if word.is_none() => (quote, word) = (Some(c), Some(String::new())),
-            (None, c) if c.is_ascii_whitespace() => words.extend(word.take()),
-            (_, c) => word.get_or_insert_default().push(c),
-        }
-    }
-    match quote {
-        Some(open) => Err(Error::bad_input(format!(
-            "--launch-args has a {open} that is not closed"
-        ))),
-        None => Ok(words.into_iter().chain(word).collect()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::split;
-
-    #[test]
-    fn arguments_keep_their_backslashes_and_quoted_spaces() {
-        let words = split(r#"--data "C:\My Files\a.json"  '' it's --x="a b""#).unwrap();
-        assert_eq!(
-            words,
-            ["--data", r"C:\My Files\a.json", "", "it's", "--x=a b"]
-        );
-        assert!(split("\"open").is_err());
     }
 }

@@ -6,6 +6,7 @@ use std::time::Instant;
 use wfth_model::driver::{Camera, Driver, Note, Picture, Result};
 use wfth_model::{Deadline, Handle, Point, Rect};
 
+use crate::app_log::Diary;
 use crate::turn::Turn;
 
 /// How many lines of output a failure shows.
@@ -34,12 +35,13 @@ pub struct App {
     /// The locators whose own keys have been given up on once, and need no head start again.
     pub fallen_back: HashSet<String>,
     pub last_lines: VecDeque<String>,
+    pub diary: Diary,
     /// Dropped after the driver, so that the next test finds the desktop clear.
     _turn: Option<Turn>,
 }
 
 impl App {
-    pub fn new(name: &str, driver: Box<dyn Driver>, turn: Option<Turn>) -> Self {
+    pub fn new(name: &str, driver: Box<dyn Driver>, diary: Diary, turn: Option<Turn>) -> Self {
         Self {
             name: name.to_owned(),
             camera: None,
@@ -55,6 +57,7 @@ impl App {
             changed_meanwhile: false,
             fallen_back: HashSet::new(),
             last_lines: VecDeque::new(),
+            diary,
             _turn: turn,
         }
     }

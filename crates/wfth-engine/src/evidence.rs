@@ -76,7 +76,10 @@ impl Evidence {
         }
 
         // Without the tree, nobody knows where a secret is on the screen.
-        if failure.kind != FailureKind::Crash && (root.is_some() || secrets.is_empty()) {
+        if options.failure_pictures
+            && failure.kind != FailureKind::Crash
+            && (root.is_some() || secrets.is_empty())
+        {
             let picture =
                 app.shoot(deadline())
                     .map_err(io::Error::other)

@@ -123,6 +123,9 @@ pub struct Failure {
     /// The app's last output.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub output: Vec<String>,
+    /// The last entries of the app's log, in brief.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub app_log: Vec<String>,
     /// A picture of the app.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<PathBuf>,
@@ -164,6 +167,7 @@ impl Failure {
             &mut self.candidates,
             &mut self.dialogs,
             &mut self.output,
+            &mut self.app_log,
         ];
         let texts = single
             .into_iter()
@@ -218,6 +222,7 @@ impl fmt::Display for Failure {
         section(candidates, &mut self.candidates.iter().cloned())?;
         section("dialog", &mut self.dialogs.iter().cloned())?;
         section("app output", &mut self.output.iter().cloned())?;
+        section("app log", &mut self.app_log.iter().cloned())?;
         section("screenshot", &mut self.screenshot.iter().map(shown))?;
         section("tree", &mut self.tree.iter().map(shown))?;
         section("see also", &mut self.files.iter().map(shown))

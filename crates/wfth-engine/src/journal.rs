@@ -60,6 +60,12 @@ pub enum Event {
     Step(Box<StepRecord>),
     /// The app said these things during the last step.
     Output { notes: Vec<Note> },
+    /// The app logged these lines, each with its own time. They may come a step late.
+    AppLog {
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        app: String,
+        entries: Vec<serde_json::Map<String, serde_json::Value>>,
+    },
     /// Something deserves a look, though it failed nothing.
     Warning { message: String },
     /// A case ended. It passed if it has no failure.

@@ -8,6 +8,7 @@
 mod actor;
 mod aim;
 mod app;
+mod app_log;
 mod evidence;
 mod failure;
 mod find;

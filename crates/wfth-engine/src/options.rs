@@ -18,6 +18,10 @@ pub struct Options {
     pub strict_locators: bool,
     /// A `screenshot` step writes its baseline instead of comparing with it.
     pub update_baselines: bool,
+    /// What apps log about themselves goes into the journal and into failures.
+    pub app_log: bool,
+    /// A failure comes with a picture.
+    pub failure_pictures: bool,
 }
 
 impl Options {
@@ -31,6 +35,8 @@ impl Options {
             multiplier: multiplier(variable("E2E_TIMEOUT_MULTIPLIER"), variable("CI"))?,
             strict_locators: false,
             update_baselines: false,
+            app_log: true,
+            failure_pictures: true,
         })
     }
 

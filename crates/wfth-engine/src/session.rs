@@ -7,6 +7,7 @@ use wfth_model::{Deadline, Locator, Step, Tree};
 
 use crate::actor::{Actor, Sightings};
 use crate::app::App;
+use crate::app_log::{Diary, News};
 use crate::evidence::Evidence;
 use crate::journal::{Event, StepRecord, StepStatus};
 use crate::turn::Turn;
@@ -102,10 +103,17 @@ impl Session {
         let timeout = self
             .options
             .scaled(timeout.unwrap_or(self.options.launch_timeout));
-        let driver = platform::open(target, settings, timeout)
+        let mut target = target.clone();
+        let diary = self.options.app_log.then(|| Diary::open(&mut target));
+        let diary = diary.transpose().or_else(|error| {
+            self.warn(&format!("the app's log can't be received: {error}"))
+                .map(|()| None)
+        })?;
+        let driver = platform::open(&target, settings, timeout)
             .map_err(|error| self.scrubbed(error.into()))?;
         let about = driver.about();
-        self.apps.push(App::new(name, driver, turn));
+        self.apps
+            .push(App::new(name, driver, diary.unwrap_or_default(), turn));
         self.write(Event::App {
             app: name.to_owned(),
             process: about.process,
@@ -164,16 +172,25 @@ impl Session {
 
     /// Runs one step, and returns the text that it read.
     pub fn run(&mut self, step: &Step, context: &Context) -> Result<Option<String>> {
-        if let Step::Fill { with: text, .. } | Step::Type(text) = step
-            && let Some(stand_in) = text.stand_in()
-        {
-            self.secrets.add(text.expose(), stand_in);
+        let mut types_secret = false;
+        if let Step::Fill { with: text, .. } | Step::Type(text) = step {
+            if let Some(stand_in) = text.stand_in() {
+                self.secrets.add(text.expose(), stand_in);
+            }
+            types_secret = self.secrets.are_in(text.expose()) || text.stand_in().is_some();
         }
         let began = Instant::now();
         let mut record = self.next_record(&step.to_string(), context);
         record.assertion = step.is_assertion();
         let done = self.acting(context, &mut record, |actor| {
+            if types_secret {
+                actor.app.diary.begin_secret();
+            }
             let done = actor.run(step);
+            if types_secret {
+                // So that the log is masked no longer than need be. The next step reports a failure.
+                _ = actor.app.catch_up(actor.deadline);
+            }
             if steps::is_action(step) && done.is_ok() {
                 actor.app.seen_before = std::mem::take(&mut actor.app.seen_since);
                 actor.app.changed_meanwhile = actor.has_waited;
@@ -211,6 +228,27 @@ impl Session {
         })
     }
 
+    /// Fails if an app has crashed or hung over the last action, as [`end`](Self::end) would.
+    pub fn check_health(&mut self) -> Result<()> {
+        (0..self.apps.len()).try_for_each(|index| self.check_final_state(index))
+    }
+
+    /// The evidence that a failure would have now, and the end of the app's log. It is for a test
+    /// that has failed outside of any step.
+    pub fn report(&mut self) -> (Box<Failure>, Vec<serde_json::Value>) {
+        let Some(app) = self.apps.get_mut(self.current) else {
+            return Default::default();
+        };
+        let state = app.catch_up(Deadline::after(self.options.scaled(self.options.timeout)));
+        let evidence =
+            self.explain_current(state.err().map(Failure::from).unwrap_or_default(), None);
+        let entries = self.apps[self.current].diary.last();
+        (
+            evidence,
+            entries.map(|it| it.fields().clone().into()).collect(),
+        )
+    }
+
     /// Ends the case, with `failure` if it has one. An app that crashed or hung over the last action
     /// fails a case that would have passed.
     pub fn end(mut self, mut failure: Option<Box<Failure>>) -> Outcome {
@@ -238,6 +276,8 @@ impl Session {
             } else {
                 self.options.scaled(CLOSING)
             }));
+            let news = app.diary.finish(&self.secrets);
+            _ = self.write_news(&app.name, news);
         }
         let failure = failure.map(|failure| self.scrubbed(*failure));
         let end = Event::CaseEnd {
@@ -324,7 +364,13 @@ impl Session {
                 &self.secrets,
                 &self.options,
             );
+            self.apps[index].diary.settle();
             _ = self.write_notes(index);
+            failure.app_log = self.apps[index]
+                .diary
+                .last()
+                .map(ToString::to_string)
+                .collect();
             failure.output = self.apps[index].last_lines.iter().cloned().collect();
         }
         self.scrubbed(failure)
@@ -370,7 +416,24 @@ impl Session {
         self.write(Event::Step(Box::new(record)))
     }
 
+    fn write_news(&mut self, app: &str, news: News) -> Result<()> {
+        if !news.entries.is_empty() {
+            let entries = news.entries.iter().map(|it| it.fields().clone()).collect();
+            self.write(Event::AppLog {
+                app: app.to_owned(),
+                entries,
+            })?;
+        }
+        news.warning.map_or(Ok(()), |message| self.warn(&message))
+    }
+
     fn write_notes(&mut self, index: usize) -> Result<()> {
+        let app = &mut self.apps[index];
+        if !app.is_busy {
+            app.diary.end_secrets();
+        }
+        let (name, news) = (app.name.clone(), app.diary.take(&self.secrets));
+        self.write_news(&name, news)?;
         let mut notes = self.apps[index].take_notes();
         for note in &mut notes {
             note.text = self.secrets.scrub(&note.text);

@@ -1,10 +1,11 @@
 //! Debian packages, which unlike the rest of the lab are installed on the system itself.
 
-use std::process::Command;
+use std::{fs, path::Path, process::Command};
 
 use crate::{
     Error, Result, cache, cache_dir,
     command::{announce, find_program, output, run},
+    error::At,
 };
 
 /// For a private display.
@@ -40,6 +41,14 @@ pub const BROWSER: &[&str] = &["chromium"];
 /// For `ocr` locators.
 pub const OCR: &[&str] = &["tesseract-ocr", "tesseract-ocr-jpn"];
 
+/// For the C# client's tests: NUnit 2.6, which runs on Mono.
+pub const NUNIT: &[&str] = &[
+    "nunit-console",
+    "libnunit-framework2.6.3-cil",
+    "libmono-system-core4.0-cil",
+    "libmono-system-drawing4.0-cil",
+];
+
 /// Other people's software that tests drive, use or compare with.
 pub const OTHER_SOFTWARE: &[&str] = &[
     "gtk-4-examples",
@@ -51,7 +60,18 @@ pub const OTHER_SOFTWARE: &[&str] = &[
 
 /// Installs every package that the tests need.
 pub fn install_all() -> Result<()> {
-    install(&[DISPLAY, QT, ACCESSIBILITY, BROWSER, OCR, OTHER_SOFTWARE].concat())
+    install(
+        &[
+            DISPLAY,
+            QT,
+            ACCESSIBILITY,
+            BROWSER,
+            OCR,
+            NUNIT,
+            OTHER_SOFTWARE,
+        ]
+        .concat(),
+    )
 }
 
 /// Installs those of `packages` that are missing. Does nothing where there is no `dpkg`: there
@@ -77,6 +97,27 @@ pub fn install(packages: &[&str]) -> Result<()> {
             "{error}\nInstall them yourself with: sudo apt-get install {names}"
         ))
     })
+}
+
+/// Puts the files of `package` below the new folder `dir`, without installing it or what it needs.
+pub(crate) fn unpack(package: &str, dir: &Path) -> Result<()> {
+    // This fetches apt's lists if the machine has none yet.
+    debian_mirror()?;
+    fs::create_dir_all(dir).at(dir)?;
+    output(
+        Command::new("apt-get")
+            .args(["download", package])
+            .current_dir(dir),
+    )?;
+    let archive = fs::read_dir(dir).at(dir)?.next();
+    let archive = archive.ok_or_else(|| Error::new(format!("apt fetched no {package}")))?;
+    output(
+        Command::new("dpkg-deb")
+            .arg("--extract")
+            .arg(archive.at(dir)?.path())
+            .arg(dir),
+    )
+    .map(drop)
 }
 
 /// The address of Debian's main archive, as this machine's apt knows it.

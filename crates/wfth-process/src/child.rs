@@ -72,6 +72,12 @@ impl Child {
         Ok(child)
     }
 
+    /// Lets the family go on if this process is killed. Dropping it still ends them all.
+    #[cfg(windows)]
+    pub fn survive_our_kill(&self) {
+        self.family.survive_our_kill();
+    }
+
     /// Reads what is left of its piped stdout and stderr into [`notes`](Self::notes).
     pub fn keep_output(&mut self) {
         if let Some(stream) = self.first.stdout.take() {

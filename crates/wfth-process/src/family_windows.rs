@@ -56,23 +56,26 @@ fn check(result: i32) -> io::Result<()> {
     }
 }
 
+fn limit(job: &OwnedHandle, flags: u32) -> io::Result<()> {
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    // A crash then ends the process at once, instead of waiting in a fault-report dialog.
+    limits.BasicLimitInformation.LimitFlags = flags | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    // SAFETY: the pointer and the size describe `limits`, whose type fits the class.
+    check(unsafe {
+        SetInformationJobObject(
+            job.as_raw_handle(),
+            JobObjectExtendedLimitInformation,
+            (&raw const limits).cast(),
+            size_of_val(&limits) as u32,
+        )
+    })
+}
+
 impl Family {
     pub fn start(command: &mut Command) -> io::Result<(Child, Self)> {
         // SAFETY: both arguments are optional, and the handle is new.
         let job = unsafe { own(CreateJobObjectW(null(), null())) }?;
-        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-        // A crash then ends the process at once, instead of waiting in a fault-report dialog.
-        limits.BasicLimitInformation.LimitFlags =
-            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-        // SAFETY: the pointer and the size describe `limits`, whose type fits the class.
-        check(unsafe {
-            SetInformationJobObject(
-                job.as_raw_handle(),
-                JobObjectExtendedLimitInformation,
-                (&raw const limits).cast(),
-                size_of_val(&limits) as u32,
-            )
-        })?;
+        limit(&job, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)?;
 
         // Suspended, so that it starts nothing before it is in the job; in a group of its own, so
         // that Ctrl+C reaches wfth alone.
@@ -87,6 +90,11 @@ impl Family {
             return Err(error);
         }
         Ok((child, Self { job }))
+    }
+
+    pub fn survive_our_kill(&self) {
+        // At worst it is killed with us, as any other is.
+        _ = limit(&self.job, 0);
     }
 
     pub fn contains(&self, pid: u32) -> bool {

@@ -6,6 +6,7 @@
 //! password, and writes the lines. A photographer takes pictures. A [`SessionFolder`] holds all of
 //! that, and ends in a flow. [`watch`] and [`capture`] are the watcher and the photographer alone.
 
+mod app_log;
 mod capture;
 mod error;
 mod glance;
@@ -16,6 +17,7 @@ mod session;
 mod transcribe;
 mod watcher;
 
+pub use app_log::LogCopier;
 pub use capture::{CaptureOptions, Folder, Level, Quality, Schedule, capture};
 pub use error::Error;
 pub use queue::Queue;

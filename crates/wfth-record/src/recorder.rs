@@ -15,7 +15,7 @@ use crate::capture::{Level, Photographer, Studio};
 use crate::mask::{Gate, Item};
 use crate::transcribe::{Transcriber, without_login};
 use crate::watcher::{Shared, Watcher};
-use crate::{CaptureOptions, Error, Queue};
+use crate::{CaptureOptions, Error, LogCopier, Queue};
 
 const POLL: Duration = Duration::from_millis(10);
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -56,6 +56,8 @@ pub struct Outputs {
     pub events: Box<dyn Write>,
     /// The readings of the tree, if they are wanted.
     pub trees: Option<Box<dyn Write + Send>>,
+    /// The app's own log, if it is wanted.
+    pub app_log: Option<LogCopier>,
 }
 
 /// Records until `stop` says so or the app exits. `on_listening` is called once nothing will be
@@ -100,6 +102,7 @@ pub fn record(
             queue: &queue,
             shared: &shared,
             photographer: studio.map(|studio| studio.start(scope, &shared)),
+            app_log: outputs.app_log,
             hang: None,
         };
         let mut written = scribe.mark(began, start_mark(&about, &options.target));
@@ -185,6 +188,7 @@ struct Scribe<'a> {
     queue: &'a Queue,
     shared: &'a Shared,
     photographer: Option<Photographer<'a>>,
+    app_log: Option<LogCopier>,
     /// When the last hang was noticed, and when it ended.
     hang: Option<(Timestamp, Option<Timestamp>)>,
 }
@@ -197,7 +201,10 @@ impl Scribe<'_> {
     }
 
     fn step(&mut self, is_final: bool) -> Result<(), Error> {
-        let (heard, reports) = self.queue.drain();
+        let (heard, mut reports) = self.queue.drain();
+        if let Some(log) = &mut self.app_log {
+            reports.extend(log.step(&self.shared.glances.all(), is_final)?);
+        }
         let now = Timestamp::now();
         for heard in heard {
             if !matches!(heard.event, driver::Event::Move { .. }) {

@@ -5,15 +5,16 @@ use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use wfth_applog::AppLog;
 use wfth_model::ndjson::Reader;
 use wfth_pipeline::codegen::{self, Script, Session};
 use wfth_pipeline::{aggregate, correlate};
 
-use crate::{Error, Folder, Outputs};
+use crate::{Error, Folder, LogCopier, Outputs};
 
 const RECORD: &str = "record.ndjson";
 const TREES: &str = "uia.ndjson";
-const APP_LOG: &str = "applog.ndjson";
+const APP_LOG: &str = "app-log.ndjson";
 const SESSION: &str = "session.ndjson";
 const FLOW: &str = "flow.yaml";
 const PICTURES: &str = "screenshots";
@@ -29,7 +30,7 @@ impl SessionFolder {
         if path.is_file() {
             return Err(Error::Exists(path.into()));
         }
-        let mut files = [RECORD, TREES, SESSION, FLOW]
+        let mut files = [RECORD, TREES, APP_LOG, SESSION, FLOW]
             .into_iter()
             .map(|name| path.join(name));
         match files.find(|file| file.exists()) {
@@ -49,11 +50,12 @@ impl SessionFolder {
     }
 
     /// Makes the folder, and the files that are written while recording.
-    pub fn outputs(&self) -> Result<Outputs, Error> {
+    pub fn outputs(&self, log: AppLog) -> Result<Outputs, Error> {
         fs::create_dir_all(&self.0).map_err(Error::at(&self.0))?;
         Ok(Outputs {
             events: Box::new(self.create(RECORD)?),
             trees: Some(Box::new(self.create(TREES)?)),
+            app_log: Some(LogCopier::new(log, Box::new(self.create(APP_LOG)?))),
         })
     }
 
@@ -70,9 +72,10 @@ impl SessionFolder {
             self.open(name)
                 .map(|file| Reader::new(Box::new(file) as Box<dyn Read>, name))
         };
+        let has_log = fs::metadata(self.0.join(APP_LOG)).is_ok_and(|it| it.len() > 0);
         let sources = correlate::Sources {
             trees: Some(lines(TREES)?),
-            app_log: lines(APP_LOG).ok(),
+            app_log: has_log.then(|| lines(APP_LOG)).transpose()?,
             album: pictures.map(|folder| Box::new(folder) as _),
         };
         let options = correlate::Options {

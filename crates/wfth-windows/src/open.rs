@@ -44,6 +44,9 @@ pub fn open(target: &Target, settings: &Settings, deadline: Deadline) -> Result<
     let (processes, chosen) = match target {
         Target::Launch(launch) => {
             let child = Child::launch(&mut command_for(launch))?;
+            if settings.survives_kill {
+                child.survive_our_kill();
+            }
             (Processes::Launched(child), None)
         }
         _ => {

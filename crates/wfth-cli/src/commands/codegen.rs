@@ -33,6 +33,7 @@ pub struct Args {
 enum Language {
     Flow,
     Rust,
+    Csharp,
 }
 
 enum Source {
@@ -75,6 +76,10 @@ pub fn run(args: Args) -> Result {
             .script()
             .ok_or_else(|| Error::bad_input("that is a flow already; for code, add --lang rust"))?
             .to_flow(&folder),
+        Language::Csharp => source
+            .program()
+            .and_then(|it| it.to_csharp(&folder))
+            .map_err(Error::bad_input)?,
         Language::Rust => {
             let package = folder
                 .ancestors()

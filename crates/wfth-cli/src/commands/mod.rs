@@ -31,6 +31,7 @@ mod inventory;
 mod record;
 mod run;
 mod schema;
+mod serve;
 
 commands! {
     Inspect inspect,
@@ -44,5 +45,6 @@ commands! {
     Inventory inventory,
     Init init,
     Schema schema,
+    Serve serve,
     Doctor doctor,
 }

@@ -4,12 +4,13 @@ use std::io::stdout;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use wfth_applog::AppLog;
 use wfth_model::Deadline;
-use wfth_model::driver::About;
+use wfth_model::driver::{About, Settings};
 use wfth_record::{CaptureOptions, Folder, Level, Options, Outputs, SessionFolder};
 
 use super::codegen::warn_of_doubts;
-use crate::exit::{Exit, Result};
+use crate::exit::{Error, Exit, Result};
 use crate::recording::{LiveArgs, Quality, create, milliseconds, percent};
 use crate::target::TargetArgs;
 
@@ -114,16 +115,27 @@ pub fn run(args: Args) -> Result {
         capture: args.pictures.options(session.as_ref()),
     };
     let stop = args.live.stop_requested();
-    let mut app = args.target.open()?;
-    let outputs = match (&session, &args.out) {
-        (Some(session), _) => session.outputs()?,
+    let mut target = options.target.clone();
+    let log = session.as_ref().map(|_| AppLog::for_target(&mut target));
+    let log = log
+        .transpose()
+        .map_err(|error| Error::runtime(format!("can't receive the app's log: {error}")))?;
+    let settings = Settings {
+        survives_kill: true,
+        ..args.target.settings.settings()
+    };
+    let mut app = args.target.open_as(&target, &settings)?;
+    let outputs = match (session.as_ref().zip(log), &args.out) {
+        (Some((session, log)), _) => session.outputs(log)?,
         (None, Some(path)) => Outputs {
             events: Box::new(create(path)?),
             trees: None,
+            app_log: None,
         },
         (None, None) => Outputs {
             events: Box::new(stdout()),
             trees: None,
+            app_log: None,
         },
     };
     let announce = |app: &About| {

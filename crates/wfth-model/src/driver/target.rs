@@ -1,6 +1,6 @@
 //! What to open, and how.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 
 use crate::WindowId;
 
@@ -36,6 +36,23 @@ pub struct Launch {
     pub env: Vec<(String, String)>,
 }
 
+impl Launch {
+    /// A program as a person names it, with its arguments in one string.
+    pub fn of(program: &Path, arguments: &str) -> Result<Self, String> {
+        let is_bare = program.components().count() == 1 && !program.is_file();
+        let program = match is_bare {
+            true => program.into(),
+            false => path::absolute(program)
+                .map_err(|error| format!("can't start {program:?}: {error}"))?,
+        };
+        Ok(Self {
+            program,
+            args: split(arguments)?,
+            ..Self::default()
+        })
+    }
+}
+
 /// How to open a target. A driver ignores what does not apply to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -47,6 +64,9 @@ pub struct Settings {
     pub backend: Backend,
     /// A saved browser login, in Playwright's storage-state format.
     pub auth: Option<PathBuf>,
+    /// On Windows, an app that was launched goes on if this process is killed. It is for an app that
+    /// a person is working in.
+    pub survives_kill: bool,
 }
 
 /// Where trees come from on Windows.
@@ -71,5 +91,38 @@ impl std::str::FromStr for Backend {
             "msaa" => Ok(Self::Msaa),
             _ => Err(format!("`{name}` is not one of auto, uia and msaa")),
         }
+    }
+}
+
+/// Splits at white space outside quotes. A backslash is itself, as Windows paths need.
+fn split(line: &str) -> Result<Vec<String>, String> {
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    for c in line.chars() {
+        match (quote, c) {
+            (Some(open), c) if c == open => quote = None,
+            (None, '"') => (quote, word) = (Some(c), word.or(Some(String::new()))),
+            (None, '\'') if word.is_none() => (quote, word) = (Some(c), Some(String::new())),
+            (None, c) if c.is_ascii_whitespace() => words.extend(word.take()),
+            (_, c) => word.get_or_insert_default().push(c),
+        }
+    }
+    match quote {
+        Some(open) => Err(format!("the arguments have a {open} that is not closed")),
+        None => Ok(words.into_iter().chain(word).collect()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn arguments_keep_their_backslashes_and_quoted_spaces() {
+        let words = split(r#"--data "C:\My Files\a.json"  '' it's --x="a b""#).unwrap();
+        assert_eq!(
+            words,
+            ["--data", r"C:\My Files\a.json", "", "it's", "--x=a b"]
+        );
+        assert!(split("\"open").is_err());
     }
 }

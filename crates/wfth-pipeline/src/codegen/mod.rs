@@ -10,6 +10,7 @@
 mod cell;
 mod choice;
 mod compose;
+mod csharp;
 mod editing;
 mod expect;
 mod field;

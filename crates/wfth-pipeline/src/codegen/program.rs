@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use wfth_flow::{App, Flow, What};
+use wfth_flow::{App, Flow, Piece, Variable, What, pieces};
 use wfth_model::driver::{Launch, Target};
-use wfth_model::{Locator, Step};
+use wfth_model::{Locator, Step, Text};
 
 use super::windows::Windows;
 use super::{Item, Session, generate, script};
@@ -146,4 +146,74 @@ impl Program {
         let scope = own.within.take().map(|scope| *scope);
         (own, scope.or_else(|| self.windows.around(locator)))
     }
+}
+
+/// `text` with nothing in it that could end a comment or turn it around.
+pub(super) fn comment(text: &str) -> String {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_unsafe, " ").trim().into()
+}
+
+/// The name of the first secret in `text`.
+pub(super) fn secret_name(text: &Text) -> Option<&str> {
+    // A recording has no value for a secret, only its name.
+    let recorded = text.stand_in().filter(|_| text.expose().is_empty());
+    let recorded = recorded.and_then(|it| it.strip_prefix("${secret.")?.strip_suffix('}'));
+    let parts = pieces(text.expose());
+    let named = parts.iter().find_map(|part| match part {
+        Piece::Variable(Variable::Secret(name)) => Some(*name),
+        _ => None,
+    });
+    recorded.or(named)
+}
+
+/// The element that `locator` means, or the grid if it means a part of one.
+pub(super) fn whole_of(locator: &Locator) -> Result<Locator, Unwritable> {
+    if locator
+        .strategies()
+        .iter()
+        .any(|it| it.cell != locator.cell)
+    {
+        return Err(Unwritable::Unsupported(
+            "a locator whose fallback has another `cell`".into(),
+        ));
+    }
+    Ok(without_cells(locator))
+}
+
+fn without_cells(locator: &Locator) -> Locator {
+    let is_any_grid = locator.cell.is_some() && !locator.names_a_node();
+    Locator {
+        cell: None,
+        role: locator
+            .role
+            .or(is_any_grid.then(|| wfth_model::Role::DataGrid.into())),
+        or: locator.or.iter().map(without_cells).collect(),
+        ..locator.clone()
+    }
+}
+
+/// Whether it needs a value that only a run has, and so can be no member of a page.
+pub(super) fn has_variables(locator: &Locator) -> bool {
+    let image = locator
+        .image
+        .as_ref()
+        .map(|file| file.to_string_lossy().into_owned());
+    let texts = [
+        &locator.id,
+        &locator.name,
+        &locator.class,
+        &locator.css,
+        &locator.ocr,
+        &image,
+    ];
+    let mut parts = texts.into_iter().flatten().flat_map(|text| pieces(text));
+    parts.any(|part| matches!(part, Piece::Variable(_)))
+        || locator
+            .within
+            .as_deref()
+            .into_iter()
+            .chain(&locator.or)
+            .any(has_variables)
 }

@@ -188,6 +188,8 @@ pub struct System {
     pub lost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hung_duration: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 impl System {

@@ -8,4 +8,4 @@ mod verdict;
 mod tests;
 
 pub use gate::{Gate, Item, Passed};
-pub use scrub::Scrubber;
+pub use scrub::{DISTINCTIVE, Scrubber, asks_for_secret};

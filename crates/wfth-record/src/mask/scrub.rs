@@ -31,7 +31,7 @@ const WORDS: [&str; 9] = [
     "pin", "pwd", "pw", "pass", "secret", "token", "otp", "cvv", "cvc",
 ];
 /// A secret this long is taken out wherever else it shows. A shorter one may be there by chance.
-const DISTINCTIVE: usize = 6;
+pub const DISTINCTIVE: usize = 6;
 const MOST_REMEMBERED: usize = 1024;
 
 pub struct Scrubber {
@@ -162,7 +162,7 @@ fn last_part(id: &str) -> &str {
     id.rsplit('.').next().unwrap_or(id)
 }
 
-fn asks_for_secret(label: &str) -> bool {
+pub fn asks_for_secret(label: &str) -> bool {
     let mut spaced = String::new();
     let mut previous = ' ';
     for c in label.chars() {

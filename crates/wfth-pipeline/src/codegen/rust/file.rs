@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::steps::{Body, PageNames};
-use super::syntax::{comment, string};
+use super::syntax::string;
 use super::values::Values;
 use crate::codegen::naming::{snake_case, words};
 use crate::codegen::pages::Page;
+use crate::codegen::program::comment;
 use crate::codegen::{Program, Unwritable};
 
 const IMPORTS: [&str; 8] = [

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use wfth_flow::{Piece, pieces};
 use wfth_model::{Check, Locator, Step};
 
-use super::syntax::{Chain, RESERVED, comment, string};
+use super::syntax::{Chain, RESERVED, string};
 use super::values::Values;
 use crate::codegen::naming::{self, Names, pascal_case, snake_case};
 use crate::codegen::pages::Pages;
-use crate::codegen::program::Statement;
+use crate::codegen::program::{Statement, comment, has_variables, whole_of};
 use crate::codegen::{Program, Unwritable};
 
 type Result<T> = std::result::Result<T, Unwritable>;
@@ -172,16 +171,7 @@ impl<'a> Body<'a> {
     }
 
     fn element(&mut self, locator: &Locator) -> Result<Chain> {
-        if locator
-            .strategies()
-            .iter()
-            .any(|it| it.cell != locator.cell)
-        {
-            return Err(Unwritable::Unsupported(
-                "a locator whose fallback has another `cell`".into(),
-            ));
-        }
-        let whole = self.member(locator);
+        let whole = self.member(&whole_of(locator)?);
         let cell = locator.cell.clone().unwrap_or_default();
         let [row, column] = [cell.row, cell.column].map(|pick| Some(self.values.pick(&pick?)));
         Ok(match (row, column) {
@@ -192,16 +182,15 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// The element of `locator`, cell aside, from its page.
-    fn member(&mut self, locator: &Locator) -> Chain {
-        let whole = without_cells(locator);
-        let (own, scope) = self.program.split_scope(&whole);
+    /// The element of a locator that has no `cell`, from its page.
+    fn member(&mut self, whole: &Locator) -> Chain {
+        let (own, scope) = self.program.split_scope(whole);
         // Making a page waits for its window, but only for the usual time.
         let is_awaited = self.timeout.is_some()
             && scope.is_some()
             && self.pages.find(self.app, scope.as_ref()).is_none();
-        if is_awaited || has_variables(&whole) {
-            return Chain::new(&self.apps[self.app]).call("find", self.values.locator(&whole));
+        if is_awaited || has_variables(whole) {
+            return Chain::new(&self.apps[self.app]).call("find", self.values.locator(whole));
         }
         let words = naming::element(&own);
         let (page, member) = self.pages.place(self.app, scope, own);
@@ -244,41 +233,6 @@ impl<'a> Body<'a> {
             taken: Names::new(RESERVED),
         });
     }
-}
-
-fn without_cells(locator: &Locator) -> Locator {
-    let is_any_grid = locator.cell.is_some() && !locator.names_a_node();
-    Locator {
-        cell: None,
-        role: locator
-            .role
-            .or(is_any_grid.then(|| wfth_model::Role::DataGrid.into())),
-        or: locator.or.iter().map(without_cells).collect(),
-        ..locator.clone()
-    }
-}
-
-fn has_variables(locator: &Locator) -> bool {
-    let image = locator
-        .image
-        .as_ref()
-        .map(|file| file.to_string_lossy().into_owned());
-    let texts = [
-        &locator.id,
-        &locator.name,
-        &locator.class,
-        &locator.css,
-        &locator.ocr,
-        &image,
-    ];
-    let mut parts = texts.into_iter().flatten().flat_map(|text| pieces(text));
-    parts.any(|part| matches!(part, Piece::Variable(_)))
-        || locator
-            .within
-            .as_deref()
-            .into_iter()
-            .chain(&locator.or)
-            .any(has_variables)
 }
 
 fn assertion(values: &mut Values<'_>, check: &Check) -> (&'static str, String) {

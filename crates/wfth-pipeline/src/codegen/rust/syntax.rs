@@ -21,13 +21,6 @@ pub(super) fn string(text: &str) -> String {
     }
 }
 
-/// `text` with nothing in it that could end a comment or turn it around.
-pub(super) fn comment(text: &str) -> String {
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.replace(is_unsafe, " ").trim().into()
-}
-
 pub(super) fn duration(duration: Duration) -> String {
     match duration.subsec_millis() {
         0 => format!("Duration::from_secs({})", duration.as_secs()),

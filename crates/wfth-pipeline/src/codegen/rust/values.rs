@@ -8,6 +8,7 @@ use wfth_model::{Locator, Pick, Text};
 
 use super::syntax::{Chain, RESERVED, string};
 use crate::codegen::naming::{Names, snake_case, words};
+use crate::codegen::program::secret_name;
 use crate::codegen::script::relative;
 
 /// Writes expressions, and notes what they need.
@@ -122,16 +123,8 @@ impl<'a> Values<'a> {
 
     /// A text to enter, as a `Secret` if it holds one.
     pub fn input(&mut self, text: &Text) -> String {
-        // A recording has no value for a secret, only its name.
-        let recorded = text.stand_in().filter(|_| text.expose().is_empty());
-        let recorded = recorded.and_then(|it| it.strip_prefix("${secret.")?.strip_suffix('}'));
-        let parts = pieces(text.expose());
-        let named = parts.iter().find_map(|part| match part {
-            Piece::Variable(Variable::Secret(name)) => Some(*name),
-            _ => None,
-        });
-        match recorded.or(named) {
-            Some(name) if parts.len() <= 1 => format!("&{}", self.secret(name)),
+        match secret_name(text) {
+            Some(name) if pieces(text.expose()).len() <= 1 => format!("&{}", self.secret(name)),
             Some(name) => format!(
                 "Secret::new({}, {})",
                 string(name),

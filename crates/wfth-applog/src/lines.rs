@@ -1,0 +1,54 @@
+//! Cutting bytes that arrive in pieces into lines of JSON.
+
+use std::collections::VecDeque;
+
+use serde_json::{Map, Value};
+
+/// In bytes. The .NET logger's longest line is under a third of this.
+pub const LONGEST_LINE: usize = 64 << 10;
+
+/// An object, or why the line is none.
+pub type Line = Result<Map<String, Value>, String>;
+
+#[derive(Default)]
+pub struct Lines {
+    partial: Vec<u8>,
+    is_too_long: bool,
+    whole: VecDeque<Line>,
+}
+
+impl Lines {
+    pub fn push(&mut self, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
+            if !self.is_too_long && self.partial.len() + piece.len() > LONGEST_LINE {
+                let limit = LONGEST_LINE >> 10;
+                self.whole
+                    .push_back(Err(format!("it is longer than the limit of {limit} KiB")));
+                self.is_too_long = true;
+                self.partial.clear();
+            }
+            if !self.is_too_long {
+                self.partial.extend_from_slice(piece);
+            }
+            if piece.ends_with(b"\n") {
+                self.end_line();
+            }
+        }
+    }
+
+    /// Takes what has come since the last line break for a line.
+    pub fn end_line(&mut self) {
+        self.is_too_long = false;
+        let bytes = std::mem::take(&mut self.partial);
+        let line = match wfth_model::encoding::decode(&bytes) {
+            Ok(text) if text.trim().is_empty() => return,
+            Ok(text) => serde_json::from_str(&text).map_err(|_| "it is not a JSON object"),
+            Err(_) => Err("it is not UTF-8 or Shift_JIS"),
+        };
+        self.whole.push_back(line.map_err(str::to_owned));
+    }
+
+    pub fn pop(&mut self) -> Option<Line> {
+        self.whole.pop_front()
+    }
+}
