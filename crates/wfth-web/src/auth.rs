@@ -37,7 +37,18 @@ struct Cookie {
     #[serde(default)]
     secure: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    same_site: Option<String>,
+    same_site: Option<SameSite>,
+}
+
+/// The browser would take any other spelling as if there were none.
+#[derive(Debug, Deserialize, PartialEq, Serialize)]
+enum SameSite {
+    #[serde(alias = "strict", alias = "STRICT")]
+    Strict,
+    #[serde(alias = "lax", alias = "LAX")]
+    Lax,
+    #[serde(alias = "none", alias = "NONE")]
+    None,
 }
 
 #[derive(Debug, Deserialize, PartialEq)]

@@ -48,6 +48,7 @@ fn a_bad_login_file_is_refused_without_quoting_it() {
         "hunter2",
         r#"{"cookies": "hunter2"}"#,
         r#"{"cookies": [{"name": "hunter2"}]}"#,
+        r#"{"cookies": [{"name": "a", "value": "b", "domain": "localhost", "sameSite": "hunter2"}]}"#,
     ] {
         let error = with_login(bad.as_bytes()).err();
         let is_discreet = |why: &str| why.contains("session.json") && !why.contains("hunter2");
