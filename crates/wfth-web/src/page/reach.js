@@ -80,15 +80,16 @@ function aim(node) {
   return coverOf(elementAt(x, y));
 }
 
-/** @param {Element | Text} node */
-async function isMoving(node) {
+/** @param {() => Element | Text} current gives the node, which a virtual list may replace without moving it */
+async function isMoving(current) {
+  const node = current();
   const animated = new Set(document.getAnimations().filter((it) => it.playState === "running").map((it) => Reflect.get(it.effect ?? {}, "target")));
   if (!nearest(node, (it) => animated.has(it) || mayBeMoving(it))) return false;
   const before = JSON.stringify(boxOf(node));
   // An animation stands still in its first frame.
   for (let frame = 0; frame < 3; frame++) await nextFrame();
   forget();
-  return JSON.stringify(boxOf(node)) !== before;
+  return JSON.stringify(boxOf(current())) !== before;
 }
 
 /**
@@ -119,7 +120,7 @@ export async function reach(find, mayScroll) {
     const rect = toRect(clipOf(node));
     return { outcome: "at", point: toPoint(innerWidth / 2, innerHeight / 2), area: rect, rect };
   }
-  if (await isMoving(node)) return { outcome: "moving" };
+  if (await isMoving(current)) return { outcome: "moving" };
   node = current();
   const first = aim(node);
   if (!mayScroll || !hasArea(activeBox(node)) || ("isMiddle" in first && first.isMiddle && isInView(node))) return first;
