@@ -2,7 +2,7 @@
 
 import { childrenOf, parentOf, remembered } from "./dom.js";
 import { NAMED_BY_CONTENT, NEVER_RENDERED, SKIPPED_IN_NAMES } from "./names.js";
-import { isLabelled, roleOf, words } from "./roles.js";
+import { isLabelled, roleOf, selectorForRoles, words } from "./roles.js";
 
 /** @type {Map<string, string>} */
 const CONTROL_TYPES = new Map(Object.entries({
@@ -34,6 +34,20 @@ export function testIdOf(element) {
     if (id) return id;
   }
   return "";
+}
+
+/** @param {string} id */
+export function selectorForId(id) {
+  return ["id", ...TEST_IDS].map((attribute) => `[${attribute}="${CSS.escape(id)}"]`).join();
+}
+
+/**
+ * A selector for every element that may be of one of some types, none of them plain.
+ * @param {string[]} types
+ */
+export function selectorForTypes(types) {
+  const ofRoles = types.map((type) => (type === "Calendar" ? "Edit" : type));
+  return selectorForRoles((role) => ofRoles.includes(CONTROL_TYPES.get(role) ?? ""));
 }
 
 /**

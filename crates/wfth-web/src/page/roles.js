@@ -32,6 +32,22 @@ const INPUT_ROLES = new Map(Object.entries({
   search: "searchbox", submit: "button",
 }));
 
+/** The roles that an element may have by its attributes or its place, as `impliedRole` decides. */
+const POSSIBLE_ROLES = Object.entries({
+  "a": ["link"], "area": ["link"], "input": ["textbox", "combobox", ...INPUT_ROLES.values()],
+  "select": ["listbox", "combobox"], "img": ["image"], "svg": ["image"], "[contenteditable]": ["textbox"],
+});
+
+/**
+ * A selector for every element that may have one of some roles, which are not landmarks or parts of a table.
+ * @param {(role: string) => boolean} isWanted
+ */
+export function selectorForRoles(isWanted) {
+  const fixed = [...TAG_ROLES].filter(([, role]) => isWanted(role));
+  const possible = POSSIBLE_ROLES.filter(([, roles]) => roles.some(isWanted));
+  return ["[role]", ...[...fixed, ...possible].map(([selector]) => selector)].join();
+}
+
 /**
  * The role, or "generic" for an element that has none.
  * @param {Element} element

@@ -67,6 +67,7 @@ export function entryOf(node) {
 /** @param {{hidden: boolean, wanted: import("./wanted.js").Wanted[]}} query */
 export function readTree({ hidden, wanted }) {
   const filter = new Filter(wanted);
+  let leads = filter.leads(["Window", "Menu", "Document"]);
   const top = document.body ?? document.documentElement;
   /** @type {Entry[]} */
   const entries = [{ ...entryOf(document.documentElement), css: filter.selectorsOf(top) }];
@@ -77,6 +78,14 @@ export function readTree({ hidden, wanted }) {
    */
   function visitChildren(parent, depth) {
     if (parent.shadowRoot) watch(parent.shadowRoot);
+    if (parent.shadowRoot && leads) {
+      // No search of the document sees into a shadow tree.
+      const outside = leads;
+      leads = null;
+      visitChildren(parent, depth);
+      leads = outside;
+      return;
+    }
     if (!filter.takesWriting && !parent.shadowRoot && parent.localName !== "slot") {
       for (let child = parent.firstElementChild; child; child = child.nextElementSibling) visit(child, depth);
       return;
@@ -102,6 +111,7 @@ export function readTree({ hidden, wanted }) {
    * @param {number} depth
    */
   function visit(element, depth) {
+    if (leads && !leads.has(element)) return;
     const tag = element.localName;
     if (NEVER_RENDERED.has(tag)) return;
     const controlType = controlTypeOf(element);

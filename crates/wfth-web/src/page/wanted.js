@@ -1,6 +1,6 @@
 // The filter of a query. It may let too much through, and tries its cheapest tests first.
 
-import { controlTypeOf, nodeTypeOf, PLAIN_TYPES, testIdOf } from "./kinds.js";
+import { controlTypeOf, nodeTypeOf, PLAIN_TYPES, selectorForId, selectorForTypes, testIdOf } from "./kinds.js";
 import { labelsOf } from "./names.js";
 import { nodeName } from "./nodes.js";
 import { isLabelled, words } from "./roles.js";
@@ -52,6 +52,32 @@ export class Filter {
         throw new Invalid(`\`${selector}\` is not a CSS selector`);
       }
     }
+  }
+
+  /**
+   * The elements outside shadow trees that fit or may hold something that is kept, or null if any may.
+   * The browser's own search finds them several times as fast as a visit to each element.
+   * @param {string[]} always the types that are kept whatever is asked for
+   */
+  leads(always) {
+    if (this.takesWriting) return null;
+    /** @type {Set<Element>} */
+    const leads = new Set();
+    const lead = (/** @type {Element | null} */ element) => {
+      for (let at = element; at && !leads.has(at); at = at.parentElement) leads.add(at);
+    };
+    const search = (/** @type {string} */ selector) => Document.prototype.querySelectorAll.call(document, selector);
+    for (const { id, css, roles } of this.kinds) {
+      for (const element of search(id === null ? css ?? selectorForTypes(roles) : selectorForId(id))) {
+        if (this.fits(element, controlTypeOf(element))) lead(element);
+      }
+    }
+    search(selectorForTypes(always)).forEach(lead);
+    const all = search("*");
+    for (let index = 0, count = all.length; index < count; index++) {
+      if (all[index].shadowRoot) lead(all[index]);
+    }
+    return leads;
   }
 
   /** @param {Element} element */

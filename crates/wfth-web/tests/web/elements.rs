@@ -144,3 +144,32 @@ fn every_kind_of_field_takes_input_and_a_password_is_never_read() {
     app.click("#start");
     assert_eq!(app.reach("#slider"), Reach::Moving);
 }
+
+#[test]
+fn a_filtered_reading_finds_all_that_the_whole_tree_has() {
+    let mut app = App::open(&page("elements.html"));
+    for name in ["elements.html", "names.html", "person.html"] {
+        app.0.navigate(name, soon()).unwrap();
+        app.0.settle(soon()).unwrap();
+        let whole = app.tree();
+        let mut filters = Vec::new();
+        for node in whole.walk() {
+            let by_role = Wanted {
+                roles: vec![node.control_type],
+                ..Wanted::default()
+            };
+            let by_id = Wanted {
+                id: Some(node.automation_id.clone()),
+                ..Wanted::default()
+            };
+            filters.extend((!filters.contains(&by_role)).then_some(by_role));
+            filters.extend((!node.automation_id.is_empty()).then_some(by_id));
+        }
+        for wanted in filters {
+            let fitting = whole.walk().filter(|it| wanted.fits(it));
+            let expected: Vec<_> = fitting.map(|it| it.handle).collect();
+            let found: Vec<_> = app.all(wanted.clone()).iter().map(|it| it.handle).collect();
+            assert_eq!(found, expected, "{wanted:?} in {name}");
+        }
+    }
+}
