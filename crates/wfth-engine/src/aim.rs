@@ -115,7 +115,7 @@ impl Actor<'_> {
         let Some((last, when)) = self
             .app
             .last_click
-            .filter(|(_, when)| when.elapsed() < interval)
+            .filter(|(_, when)| when.elapsed() < interval && self.app.driver.joins_clicks())
         else {
             return Ok(point);
         };

@@ -438,20 +438,21 @@ impl Session {
         for note in &mut notes {
             note.text = self.secrets.scrub(&note.text);
         }
-        let faults: Vec<_> = notes
+        let warnings: Vec<_> = notes
             .iter()
-            .filter(|note| note.source == "exception")
-            .map(|note| note.text.clone())
+            .filter_map(|note| match note.source.as_str() {
+                "exception" => Some(format!(
+                    "the app threw {}",
+                    wfth_model::text::excerpt(&note.text)
+                )),
+                "warning" => Some(note.text.clone()),
+                _ => None,
+            })
             .collect();
         if !notes.is_empty() {
             self.write(Event::Output { notes })?;
         }
-        faults.iter().try_for_each(|fault| {
-            self.warn(&format!(
-                "the app threw {}",
-                wfth_model::text::excerpt(fault)
-            ))
-        })
+        warnings.iter().try_for_each(|warning| self.warn(warning))
     }
 
     fn warn(&mut self, message: &str) -> Result<()> {

@@ -149,6 +149,10 @@ impl Driver for WebDriver {
         self.hands.send(inputs, deadline)
     }
 
+    fn joins_clicks(&self) -> bool {
+        false
+    }
+
     fn perform(&mut self, handle: Handle, action: &Action, deadline: Deadline) -> Result<()> {
         actions::perform(&self.documents, &mut self.hands, handle, action, deadline)
     }

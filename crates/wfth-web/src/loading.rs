@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use serde_json::Value;
 use wfth_model::Deadline;
 
 use crate::cdp::Event;
@@ -25,8 +26,7 @@ enum Subject {
 /// Something that is under way.
 #[derive(Clone)]
 pub struct Pending {
-    /// It in words, for a message.
-    pub what: String,
+    pub url: String,
     /// When to stop waiting for it. A page's next document is never given up.
     pub expiry: Option<Deadline>,
     session: String,
@@ -56,16 +56,25 @@ impl Loading {
         self.is_stirred = false;
     }
 
+    /// Forgets what has taken too long, and gives the URLs of that which had begun to load.
+    pub fn take_overdue(&mut self) -> Vec<String> {
+        let overdue = self
+            .pending
+            .extract_if(|_, it| it.expiry.is_some_and(Deadline::has_passed));
+        overdue
+            .filter(|(_, it)| it.has_begun)
+            .map(|(_, it)| it.url)
+            .collect()
+    }
+
     /// What to wait for next.
-    pub fn next(&mut self) -> Option<&Pending> {
-        self.pending
-            .retain(|_, it| !it.expiry.is_some_and(Deadline::has_passed));
+    pub fn next(&self) -> Option<&Pending> {
         self.pending.values().next()
     }
 
-    fn begin(&mut self, subject: Subject, event: &Event, what: String, wait: Option<Duration>) {
+    fn begin(&mut self, subject: Subject, event: &Event, url: &Value, wait: Option<Duration>) {
         let pending = Pending {
-            what,
+            url: text(url).to_owned(),
             expiry: wait.map(Deadline::after),
             session: event.session.clone(),
             has_begun: wait != Some(TO_BEGIN),
@@ -110,12 +119,11 @@ impl Loading {
         let request = || Subject::Request(text(&params["requestId"]).to_owned());
         let is_page = pages.iter().any(|page| page.id == id);
         let is_awaited = is_page || self.is_stirred;
-        let loading = |url: &serde_json::Value| format!("{} is still loading", text(url));
         match event.method.as_str() {
             "Page.frameRequestedNavigation"
                 if is_awaited && params["disposition"] == "currentTab" =>
             {
-                self.begin(frame(), event, loading(&params["url"]), Some(TO_BEGIN));
+                self.begin(frame(), event, &params["url"], Some(TO_BEGIN));
             }
             "Page.frameStartedNavigating" if is_awaited => {
                 let is_new = !text(&params["navigationType"])
@@ -123,7 +131,7 @@ impl Loading {
                     .contains("samedocument");
                 let wait =
                     (!is_page || !is_new).then_some(if is_new { TO_FINISH } else { TO_BEGIN });
-                self.begin(frame(), event, loading(&params["url"]), wait);
+                self.begin(frame(), event, &params["url"], wait);
                 self.is_stirred |= is_new;
             }
             "Page.frameNavigated" if params["type"] == "BackForwardCacheRestore" => {
@@ -133,12 +141,7 @@ impl Loading {
                 self.pending.retain(|subject, it| {
                     !(is_page && it.session == event.session && *subject != Subject::Popup)
                 });
-                self.begin(
-                    frame(),
-                    event,
-                    loading(&params["frame"]["url"]),
-                    Some(TO_FINISH),
-                );
+                self.begin(frame(), event, &params["frame"]["url"], Some(TO_FINISH));
             }
             "Page.navigatedWithinDocument"
                 if self.pending.get(&frame()).is_some_and(|it| !it.has_begun) =>
@@ -155,12 +158,7 @@ impl Loading {
             "Page.downloadWillBegin" => _ = self.end(&frame()),
             "Page.windowOpen" => {
                 self.popups.push(text(&params["url"]).to_owned());
-                self.begin(
-                    Subject::Popup,
-                    event,
-                    loading(&params["url"]),
-                    Some(TO_BEGIN),
-                );
+                self.begin(Subject::Popup, event, &params["url"], Some(TO_BEGIN));
             }
             // A worker's script has no loader, and its end is told only to the worker.
             "Network.requestWillBeSent"
@@ -168,12 +166,7 @@ impl Loading {
                     && matches!(text(&params["type"]), "Script" | "Stylesheet")
                     && !text(&params["loaderId"]).is_empty() =>
             {
-                self.begin(
-                    request(),
-                    event,
-                    loading(&params["request"]["url"]),
-                    Some(TO_FINISH),
-                );
+                self.begin(request(), event, &params["request"]["url"], Some(TO_FINISH));
             }
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 self.owes_frames |= self.end(&request());

@@ -11,6 +11,7 @@ use crate::events::text;
 
 const MOST_NOTES: usize = 1000;
 const LONGEST_NOTE: usize = 4000;
+const WARNING: &str = "warning";
 
 #[derive(Default)]
 pub struct Notes {
@@ -26,7 +27,9 @@ impl Notes {
 
     pub fn add(&mut self, source: &str, text: &str, error: bool) {
         if self.latest.len() == MOST_NOTES {
-            self.latest.pop_front();
+            // A talkative page must not push a warning out.
+            let oldest = self.latest.iter().position(|it| it.source != WARNING);
+            self.latest.remove(oldest.unwrap_or(0));
         }
         self.latest.push_back(Note {
             ts: Timestamp::now(),
@@ -34,6 +37,14 @@ impl Notes {
             text: text.chars().take(LONGEST_NOTE).collect(),
             error,
         });
+    }
+
+    /// Warns that the page is read although `what` has not ended.
+    pub fn give_up(&mut self, what: &str) {
+        let text = format!(
+            "gave up waiting for {what}, so the page may have been read too early; if the server is just slow, raise the timeout"
+        );
+        self.add(WARNING, &text, false);
     }
 
     pub fn observe(&mut self, event: &Event) {

@@ -11,10 +11,11 @@ use crate::browser::Browser;
 use crate::input::Hands;
 use crate::state::Context;
 
-/// A request that the page's loading started and that takes longer is one that is held open.
-const LOAD_PATIENCE: Duration = Duration::from_secs(3);
-/// A request that input started gets half of the caller's time, up to this.
-const MOST_PATIENCE: Duration = Duration::from_secs(30);
+/// A request without an answer gets nine tenths of the caller's time, which leaves some to read the
+/// page in. It gets at least this, so that a hurried caller does not end the wait for the next one.
+const LEAST_PATIENCE: Duration = Duration::from_secs(8);
+/// The body of an answer may be a stream that never ends, and gets a third as long.
+const BODY_SHARE: u32 = 3;
 /// Lets the page say what it is waiting for before the deadline comes.
 const MARGIN: Duration = Duration::from_millis(50);
 
@@ -28,7 +29,7 @@ struct Work {
 }
 
 pub fn settle(hands: &mut Hands, deadline: Deadline) -> Result<()> {
-    let patience = (deadline.remaining() / 2).clamp(LOAD_PATIENCE, MOST_PATIENCE);
+    let patience = (deadline.remaining() / 10 * 9).max(LEAST_PATIENCE);
     hands.await_handled(deadline)?;
     let browser = &hands.browser;
     let mut refused = None;
@@ -49,7 +50,7 @@ pub fn settle(hands: &mut Hands, deadline: Deadline) -> Result<()> {
         let worlds = state.contexts.iter().filter(|it| !it.is_agent);
         let worlds: Vec<_> = worlds.cloned().collect();
         drop(state);
-        let marks = match browser.await_work(&worlds, patience, frames, &mut refused, deadline) {
+        let works = match browser.await_work(&worlds, patience, frames, &mut refused, deadline) {
             Err(Error::Stale) if !deadline.has_passed() => continue,
             other => other?,
         };
@@ -59,9 +60,19 @@ pub fn settle(hands: &mut Hands, deadline: Deadline) -> Result<()> {
         }
         if state.loading.activity == activity {
             state.loading.rest();
-            for (world, mark) in marks {
-                let rest = "(mark) => window[Symbol.for('wfth')].rest(mark)";
-                world.run(&browser.connection.link, rest, &[mark.into()], true);
+            for (
+                world,
+                Work {
+                    mark, abandoned, ..
+                },
+            ) in works
+            {
+                abandoned.iter().for_each(|it| state.notes.give_up(it));
+                if mark.is_some() || !abandoned.is_empty() {
+                    let rest = "(...args) => window[Symbol.for('wfth')].rest(...args)";
+                    let args = [mark.into(), abandoned.len().into()];
+                    world.run(&browser.connection.link, rest, &args, true);
+                }
             }
             return Ok(());
         }
@@ -72,6 +83,9 @@ impl Browser {
     fn await_loading(&self, deadline: Deadline) -> Result<()> {
         loop {
             let mut state = self.state();
+            for url in state.loading.take_overdue() {
+                state.notes.give_up(&format!("the loading of {url}"));
+            }
             let is_stopped = state.dialog.is_some();
             let Some(pending) = state.loading.next().filter(|_| !is_stopped).cloned() else {
                 return Ok(());
@@ -79,7 +93,8 @@ impl Browser {
             let activity = state.loading.activity;
             drop(state);
             let until = pending.expiry.map_or(deadline, |it| it.min(deadline));
-            let outcome = self.wait(until, &pending.what, |state| {
+            let what = format!("{} is still loading", pending.url);
+            let outcome = self.wait(until, &what, |state| {
                 let has_moved =
                     state.loading.activity != activity || state.loading.next().is_none();
                 (has_moved || state.dialog.is_some()).then_some(())
@@ -91,7 +106,7 @@ impl Browser {
         }
     }
 
-    /// Waits for the timers and requests of each world, and gives the marks to put them to rest with.
+    /// Waits for the timers and requests of each world.
     fn await_work<'a>(
         &self,
         worlds: &'a [Context],
@@ -99,17 +114,17 @@ impl Browser {
         frames: u32,
         refused: &mut Option<u32>,
         deadline: Deadline,
-    ) -> Result<Vec<(&'a Context, u64)>> {
+    ) -> Result<Vec<(&'a Context, Work)>> {
         let options = [json!({
             "patience": patience.as_millis() as u64,
-            "loadPatience": LOAD_PATIENCE.as_millis() as u64,
+            "bodyPatience": (patience / BODY_SHARE).as_millis() as u64,
             "limit": deadline.remaining().saturating_sub(MARGIN).as_millis() as u64,
             "frames": frames,
         })];
         let function = "(options) => window[Symbol.for('wfth')]?.settle(options)";
         let ask = |world: &Context| world.run(&self.connection.link, function, &options, true);
         let tickets: Vec<_> = worlds.iter().map(ask).collect();
-        let mut marks = Vec::new();
+        let mut works = Vec::new();
         for (world, ticket) in worlds.iter().zip(&tickets) {
             let reply = match self.result(world, ticket, deadline) {
                 Err(Error::Stale) => {
@@ -122,17 +137,13 @@ impl Browser {
                 other => other?.unwrap_or_default(),
             };
             let work = Work::deserialize(&reply["result"]["value"]).unwrap_or_default();
-            for what in work.abandoned {
-                let text = format!("wfth no longer waits for {what}, which seems to be held open");
-                self.state().notes.add("network", &text, false);
-            }
             if let Some(what) = work.busy {
                 return Err(Error::Unresponsive(format!(
                     "the page is waiting for {what}"
                 )));
             }
-            marks.extend(work.mark.map(|mark| (world, mark)));
+            works.push((world, work));
         }
-        Ok(marks)
+        Ok(works)
     }
 }

@@ -49,6 +49,12 @@ pub trait Driver: Send {
     /// the app. Every key that it presses is released, also on an error.
     fn input(&mut self, inputs: &[Input], deadline: Deadline) -> Result<()>;
 
+    /// Whether the platform joins two clicks that are close in time and place into a double click.
+    /// It does not where each click carries its own count.
+    fn joins_clicks(&self) -> bool {
+        true
+    }
+
     /// Does something to an element that plain input can't do in the same way everywhere.
     fn perform(&mut self, handle: Handle, action: &Action, deadline: Deadline) -> Result<()>;
 
@@ -163,7 +169,8 @@ pub struct WindowInfo {
 pub struct Note {
     /// When.
     pub ts: Timestamp,
-    /// Where: `stdout`, `stderr`, `console`, `exception` or `network`.
+    /// Where: `stdout`, `stderr`, `console`, `exception` or `network`. Or `warning`: the driver's
+    /// own doubt about what it has read, which becomes a warning of the step.
     pub source: String,
     /// One line of output, one message, or one request as `GET URL 200`.
     pub text: String,

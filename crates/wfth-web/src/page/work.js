@@ -10,16 +10,15 @@
  * @property {number} timers how many more timers it may set
  * @property {number} frames how many more animation frames it may ask for
  * @property {number} messages how many more messages it may post
- * @property {boolean} [loading] whether it began with the page's loading
  * @property {{address: string, timers: number}[]} requests what it has asked for so far, and when
  */
 
-/** @typedef {{cause: Cause, what: string, since: number}} Job */
+/** @typedef {{cause: Cause, what: string, since: number, answered?: boolean}} Job */
 
 /** @type {Cause} Long enough for a search box that waits until the typing has stopped. */
 const INPUT = { delay: 1000, timers: 8, frames: 3, messages: 200, requests: [] };
 /** @type {Cause} */
-const LOADING = { ...INPUT, delay: 250, loading: true };
+const LOADING = { ...INPUT, delay: 250 };
 /** A chain is polling once it has asked one address this often in a row, or after this many pauses. */
 const POLLING = { requests: 8, pauses: 2 };
 /** How many `await`s in a row still count as the code that an event started. */
@@ -40,16 +39,18 @@ const now = performance.now.bind(performance);
 
 /** @type {Set<Job>} */
 const jobs = new Set();
+/** @type {string[]} What was given up on. It stays until the driver says that it has heard. */
+const abandoned = [];
 /** @type {Cause | null} The cause of tasks that we can't trace, until the page has settled. */
 let latest = null;
-/** @type {{cause: Cause | null} | null} */
-let running = null;
+/** @type {object | null} Stands for the present task while that is background work. */
+let background = null;
 let inputs = 0;
 let stirred = false;
 /** @type {((value: unknown) => void)[]} */
 const sleepers = [];
 
-const causeNow = () => (running ? running.cause : latest);
+const causeNow = () => (background ? null : latest);
 
 /**
  * Credits the code that runs from here to the end of this task to a cause.
@@ -59,14 +60,15 @@ function resume(cause) {
   if (cause) {
     latest = cause;
     stirred = true;
+    background = null;
   }
-  if (!latest) return;
-  const task = (running = { cause });
+  if (cause || !latest) return;
+  const task = (background = {});
   let depth = AWAIT_DEPTH;
   realQueueMicrotask(function leave() {
-    if (running !== task) return;
+    if (background !== task) return;
     if (depth-- > 0) realQueueMicrotask(leave);
-    else running = null;
+    else background = null;
   });
 }
 
@@ -81,10 +83,14 @@ function begin(cause, what) {
   return job;
 }
 
+function wakeSleepers() {
+  for (const wake of sleepers.splice(0)) wake(null);
+}
+
 /** @param {Job | null | undefined} job */
 function drop(job) {
   if (!job || !jobs.delete(job)) return null;
-  for (const wake of sleepers.splice(0)) wake(null);
+  wakeSleepers();
   return job.cause;
 }
 
@@ -93,14 +99,31 @@ function finish(job) {
   resume(drop(job));
 }
 
+/** @param {Job} job */
+function abandon(job) {
+  if (drop(job)) abandoned.push(job.what);
+}
+
 /**
  * Begins a job that may never finish.
  * @param {Cause | null} cause
  * @param {string} what
+ * @param {(job: Job) => unknown} giveUp
  */
-function beginBriefly(cause, what) {
+function beginBriefly(cause, what, giveUp = drop) {
   const job = begin(cause, what);
-  if (job) realSetTimeout(() => drop(job), ANSWER_MS);
+  if (job) realSetTimeout(() => giveUp(job), ANSWER_MS);
+  return job;
+}
+
+/**
+ * Notes that a request has its headers. What is left of it may be a stream without an end.
+ * @param {Job | null} job
+ */
+function markAnswered(job) {
+  if (!job || job.answered) return job;
+  Object.assign(job, { answered: true, since: now() });
+  wakeSleepers();
   return job;
 }
 
@@ -202,10 +225,10 @@ followCallbacks("setInterval", "clearInterval", () => null);
 followCallbacks("requestAnimationFrame", "cancelAnimationFrame", beginFrame);
 followPromise(window, "fetch", ([target]) => beginRequest(target));
 for (const reader of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"]) {
-  followPromise(Response.prototype, reader, () => begin(causeNow(), "the body of an answer"));
+  followPromise(Response.prototype, reader, () => markAnswered(begin(causeNow(), "the body of an answer")));
 }
 followPromise(Reflect.get(window, "Scheduler")?.prototype, "postTask", ([, options]) => begin(spend("messages", options?.delay), "a task"));
-followPromise(ReadableStreamDefaultReader.prototype, "read", () => beginBriefly(spend("messages"), "a stream"));
+followPromise(ReadableStreamDefaultReader.prototype, "read", () => beginBriefly(spend("messages"), "the next part of a stream", abandon));
 followAnswer(WebSocket.prototype, "send", "message");
 followAnswer(Worker.prototype, "postMessage", "message");
 for (const move of ["back", "forward", "go"]) followAnswer(History.prototype, move, "popstate", window);
@@ -239,6 +262,7 @@ wrap(XMLHttpRequest.prototype, "send", (call, args, request) => {
   for (const type of ["readystatechange", "load", "error"]) {
     request.addEventListener(type, () => resume(job && jobs.has(job) ? job.cause : null), options);
   }
+  request.addEventListener("readystatechange", () => markAnswered(job), options);
   request.addEventListener("loadend", () => {
     ended.abort();
     finish(job);
@@ -327,15 +351,13 @@ function runsScripts() {
 /**
  * Waits until no awaited work is left, or for `limit` milliseconds. A request that stays
  * unanswered for too long is taken for one that the server holds open, and becomes background.
- * @param {{patience: number, loadPatience: number, limit: number, frames: number}} options
+ * @param {{patience: number, bodyPatience: number, limit: number, frames: number}} options
  * @returns {Promise<{busy?: string, abandoned: string[], mark?: number}>}
  */
-async function settle({ patience, loadPatience, limit, frames }) {
-  /** @type {string[]} */
-  const abandoned = [];
+async function settle({ patience, bodyPatience, limit, frames }) {
   if (!runsScripts()) return { abandoned };
   const end = now() + limit;
-  const expiry = (/** @type {Job} */ job) => job.since + (job.cause.loading ? loadPatience : patience);
+  const expiry = (/** @type {Job} */ job) => job.since + (job.answered ? bodyPatience : patience);
   if (frames > 0) {
     latest ??= INPUT;
     awaitFrames(frames);
@@ -347,14 +369,14 @@ async function settle({ patience, loadPatience, limit, frames }) {
     // The task that was running may have queued others behind our first turn.
     if (wasStirred) await turn();
     for (const job of jobs) {
-      if (now() >= expiry(job) && drop(job)) abandoned.push(job.what);
+      if (now() >= expiry(job)) abandon(job);
     }
     const [oldest] = jobs;
     if (!oldest) continue;
     if (now() >= end) return { busy: oldest.what, abandoned };
     await new Promise((resolve) => {
       sleepers.push(resolve);
-      realSetTimeout(resolve, Math.min(expiry(oldest), end) - now());
+      realSetTimeout(resolve, [...jobs].reduce((soonest, job) => Math.min(soonest, expiry(job)), end) - now());
     });
     stirred = true;
   } while (stirred);
@@ -364,9 +386,11 @@ async function settle({ patience, loadPatience, limit, frames }) {
 
 /**
  * Ends the crediting of untraced tasks, unless there was input after the `settle` that gave this mark.
- * @param {number} mark
+ * @param {number | null} mark
+ * @param {number} heard how much of what was abandoned the driver has been told
  */
-function rest(mark) {
+function rest(mark, heard) {
+  abandoned.splice(0, heard);
   if (mark === inputs) latest = null;
 }
 

@@ -60,10 +60,7 @@ fn logging_in_routing_and_closing_the_page() {
 fn any_row_of_a_virtual_grid_is_read_and_edited() {
     let (_server, url) = site::sample(&["--rows", "50000"]);
     let mut app = App::open(&url);
-    // On a busy machine so large an answer can outlast the wait for a page's first requests.
-    let grid = until("the rows", || {
-        Some(app.find("#dgvCustomers")).filter(|it| it.summary.is_some_and(|size| size.rows > 0))
-    });
+    let grid = app.find("#dgvCustomers");
     assert_eq!(
         grid.summary.map(|it| (it.rows, it.columns)),
         Some((50000, 6))

@@ -1,4 +1,4 @@
-//! What `settle` waits for, on a page that also polls and holds a request open.
+//! What `settle` waits for, on a page that also polls, and what it says when it gives up.
 
 use std::time::Duration;
 
@@ -7,6 +7,33 @@ use wfth_model::driver::Error;
 
 use crate::app::{App, click_at, soon};
 use crate::site::page;
+
+fn assert_gives_up(app: &mut App, what: &str) {
+    let settled = || app.0.settle(Deadline::after(Duration::from_secs(3))).ok();
+    std::iter::repeat_with(settled)
+        .take(20)
+        .flatten()
+        .next()
+        .unwrap();
+    let mut notes = app.0.notes();
+    notes.retain(|it| it.source == "warning");
+    assert!(
+        notes.len() == 1 && notes[0].text.contains(what),
+        "{notes:?}"
+    );
+}
+
+#[test]
+fn a_slow_first_request_is_waited_for_and_an_endless_body_is_warned_of() {
+    let mut app = App::open(&page("late.html"));
+    assert_eq!(app.text("#out"), "loaded");
+    assert!(app.0.notes().iter().all(|it| it.source != "warning"));
+    for (button, what) in [("#body", "the body of an answer"), ("#stream", "a stream")] {
+        let at = app.point(button);
+        app.0.input(&[click_at(at, 1)], soon()).unwrap();
+        assert_gives_up(&mut app, what);
+    }
+}
 
 #[test]
 fn all_that_an_input_starts_has_been_rendered() {
@@ -75,10 +102,7 @@ fn loops_and_held_requests_are_not_waited_for_and_a_hung_page_is_reported() {
         app.0.settle(moment()),
         Err(Error::Unresponsive(_))
     ));
-    app.0
-        .settle(Deadline::after(Duration::from_secs(10)))
-        .unwrap();
-    assert!(app.0.notes().iter().any(|it| it.text.contains("held open")));
+    assert_gives_up(&mut app, "the request for inner.html");
 
     app.click("#poll");
     assert_eq!(app.text("#out"), "poll");

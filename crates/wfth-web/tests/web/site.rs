@@ -35,8 +35,8 @@ pub fn page(name: &str) -> String {
     format!("http://127.0.0.1:{}/{name}", *PORT)
 }
 
-/// Serves a file. `?slow` makes a server that is slow, `?held` one that never answers, and
-/// `?broken` one that fails.
+/// Serves a file. `?slow` makes a server that is slow, `?late` one that takes seconds, `?held` one
+/// that never answers, `?endless` one that sends only headers, and `?broken` one that fails.
 fn answer(mut stream: &TcpStream) -> Option<()> {
     let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
     let request = lines.next()?;
@@ -45,6 +45,12 @@ fn answer(mut stream: &TcpStream) -> Option<()> {
     let (name, query) = target.split_once('?').unwrap_or((target, ""));
     match query {
         "slow" => thread::sleep(Duration::from_millis(300)),
+        "late" => thread::sleep(Duration::from_secs(4)),
+        "endless" => {
+            let head = "HTTP/1.1 200 -\r\nContent-Type: application/json\r\nCache-Control: no-store\r\n\r\n";
+            stream.write_all(head.as_bytes()).ok()?;
+            return lines.last().map(drop);
+        }
         "held" => return lines.last().map(drop),
         _ => {}
     }
