@@ -52,6 +52,11 @@ jobs:
           python-version: "3.12"
       - name: Install Rust
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - name: Install Tesseract with Japanese
+        run: |
+          choco install tesseract --yes --no-progress
+          curl --fail --location --output "$PROGRAMFILES/Tesseract-OCR/tessdata/jpn.traineddata" \
+            https://github.com/tesseract-ocr/tessdata_fast/raw/main/jpn.traineddata
       - name: Make room for the samples' windows
         shell: powershell
         run: Set-DisplayResolution -Width 1920 -Height 1080 -Force

@@ -20,7 +20,8 @@ use crate::{
 pub const TARGET: &str = "x86_64-pc-windows-gnu";
 
 const STD_CRATES: &str = "-Zbuild-std=std,panic_unwind,panic_abort,test";
-const EMPTY_PACKAGE: &str = "[package]\nname = \"empty\"\nedition = \"2024\"\n[workspace]\n";
+pub(crate) const BARE_PACKAGE: &str =
+    "[package]\nname = \"bare\"\nedition = \"2024\"\n[workspace]\n";
 
 /// Cargo, set up to build for Windows. On Windows that is plain cargo.
 pub fn cargo() -> Result<Command> {
@@ -85,7 +86,7 @@ fn sysroot() -> Result<PathBuf> {
         let work = dir.join("work");
         let version = compiler.split(' ').nth(1).unwrap_or_default();
         let library = std_sources(&work.join("rust-src"), version)?;
-        cache::write(&work.join("Cargo.toml"), EMPTY_PACKAGE)?;
+        cache::write(&work.join("Cargo.toml"), BARE_PACKAGE)?;
         cache::write(&work.join("src/lib.rs"), "")?;
         output(
             command::cargo()

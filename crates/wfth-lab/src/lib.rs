@@ -33,6 +33,7 @@ mod keeper;
 pub mod linters;
 mod python;
 mod samples;
+mod tesseract;
 mod wine;
 mod wine_install;
 

@@ -12,7 +12,7 @@ use crate::{
     command::path_with,
     cross, dotnet, handover,
     keeper::Keeper,
-    windows_python,
+    tesseract, windows_python,
     wine_install::{ENVIRONMENT, Installation},
     winforms_sample, workspace_dir,
 };
@@ -72,7 +72,8 @@ impl Wine {
         })
     }
 
-    /// Lets Windows programs on this desktop use this crate to find the samples, Python and `wfth`.
+    /// Lets Windows programs on this desktop use this crate to find the samples, Python and `wfth`,
+    /// and gives `wfth` a Tesseract.
     pub fn with_samples(mut self) -> Result<Self> {
         let paths = [
             (handover::WORKSPACE, workspace_dir()),
@@ -82,6 +83,13 @@ impl Wine {
         ];
         let variables = paths.map(|(name, path)| (name.0, windows_path(&path).into()));
         self.environment.extend(variables);
+        self.environment.extend([
+            (
+                "WFTH_TESSERACT",
+                windows_path(&tesseract::program()?).into(),
+            ),
+            ("WFTH_LAB_TESSERACT", tesseract::serve()?.into()),
+        ]);
         Ok(self)
     }
 
