@@ -51,6 +51,8 @@ pub struct App {
     pub is_heard: AtomicBool,
     chosen: Option<Window>,
     main: Mutex<Option<Window>>,
+    /// The process of each top-level window of the desktop, unless it is never content.
+    top_levels: Mutex<HashMap<Window, Option<u32>>>,
     controls: Mutex<(HashMap<Window, Arc<Control>>, usize)>,
 }
 
@@ -67,10 +69,17 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Whether a top-level window is there for a person to see or to restore.
 pub fn is_shown(window: Window) -> bool {
+    takes_room(window) && may_be_content(window)
+}
+
+fn takes_room(window: Window) -> bool {
     window.style().contains(WS_VISIBLE)
         && window.rect().is_some_and(|rect| rect.w > 1 && rect.h > 1)
         && !window.is_cloaked()
-        && !NOT_CONTENT.contains(&window.class().as_str())
+}
+
+fn may_be_content(window: Window) -> bool {
+    !NOT_CONTENT.contains(&window.class().as_str())
 }
 
 pub fn has_caption(window: Window) -> bool {
@@ -124,6 +133,7 @@ impl App {
             is_heard: AtomicBool::new(false),
             chosen,
             main: Mutex::default(),
+            top_levels: Mutex::default(),
             controls: Mutex::default(),
         }
     }
@@ -155,7 +165,16 @@ impl App {
     pub fn windows(&self) -> Vec<Window> {
         let pids = self.pids();
         let mut windows = window::top_levels();
-        windows.retain(|window| pids.contains(&window.pid()) && is_shown(*window));
+        {
+            let mut known = lock(&self.top_levels);
+            known.retain(|window, _| windows.contains(window));
+            windows.retain(|&window| {
+                let ask = || may_be_content(window).then(|| window.pid());
+                let pid = known.entry(window).or_insert_with(ask);
+                pid.is_some_and(|it| pids.contains(&it))
+            });
+        }
+        windows.retain(|window| takes_room(*window));
         windows
     }
 

@@ -75,6 +75,8 @@ struct Focus {
     is_app_behind: bool,
     /// Keys up to here may have gone to a password field.
     doubtful_until: Timestamp,
+    /// A window, and a time after which it was found to have no password field.
+    harmless: Option<(Window, Timestamp)>,
 }
 
 impl Interpreter {
@@ -164,7 +166,7 @@ impl Interpreter {
             Raw::Key { .. } => Device::Keyboard,
             Raw::SelfTest(device) => device,
             Raw::Event(event) => return self.win_event(event, caught.at),
-            Raw::Mark => return,
+            Raw::Mark | Raw::Pause => return,
         };
         let recovered = self.health[device as usize].heard();
         self.push(caught.at, recovered);
@@ -329,7 +331,15 @@ impl Interpreter {
         };
         let asked = Timestamp::now();
         let may_have_moved = self.focus.unanswered > 0 || self.focus.is_unsettled;
-        if at > self.focus.caught_up && (may_have_moved || focus::may_hold_password(call, front)) {
+        let mut may_hold_password = || {
+            // One look serves all the keys that were pressed before it.
+            let harmless = &mut self.focus.harmless;
+            if !harmless.is_some_and(|(window, seen)| window == front && at < seen) {
+                *harmless = (!focus::may_hold_password(call, front)).then_some((front, asked));
+            }
+            harmless.is_none()
+        };
+        if at > self.focus.caught_up && (may_have_moved || may_hold_password()) {
             self.focus.is_app_behind = settle::drain(call).is_err();
             // While the app lags, the keys that came during the wait would fare no better.
             self.focus.caught_up = if self.focus.is_app_behind {

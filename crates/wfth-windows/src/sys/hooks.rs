@@ -49,6 +49,8 @@ pub enum Raw {
     SelfTest(Device),
     /// All that happened before [`Hooks::mark`] has been handed on.
     Mark,
+    /// The callbacks have returned, so no input is waiting for the thread.
+    Pause,
 }
 
 type Handler = Box<dyn Fn(Raw) + Send>;
@@ -181,13 +183,23 @@ impl Installed {
 
     fn pump(&mut self) {
         let mut message = MSG::default();
-        // SAFETY: `message` outlives the call. The callbacks run inside it.
-        while unsafe { GetMessageW(&mut message, None, 0, 0) }.0 > 0 {
+        loop {
+            // SAFETY: `message` outlives the call. The callbacks run inside it.
+            let is_posted = unsafe { PeekMessageW(&mut message, None, 0, 0, PM_REMOVE) }.as_bool();
+            hand_on(Raw::Pause);
+            if !is_posted {
+                // SAFETY: takes no pointers.
+                unsafe {
+                    MsgWaitForMultipleObjectsEx(None, INFINITE, QS_ALLINPUT, MWMO_INPUTAVAILABLE)
+                };
+                continue;
+            }
             let device = DEVICES[message.wParam.0 % DEVICES.len()];
             match message.message {
+                WM_QUIT => return,
                 MARK => {
                     // Windows delivers events after posted messages, so look past this one.
-                    // SAFETY: as above.
+                    // SAFETY: as for the first look.
                     let _ = unsafe {
                         PeekMessageW(&mut message, None, WM_KEYDOWN, WM_KEYUP, PM_NOREMOVE)
                     };
