@@ -56,7 +56,7 @@ fn main() {
         let (text, count) = [("田中", "1件"), ("見本", "2件")][index % 2];
         app.fill(&id("txtSearchCondition"), text);
         assert_eq!(app.text(&id("txtSearchCondition")), text);
-        app.click(&named("検索"));
+        app.click(&named("検索").inside(id("SearchForm")));
         assert_eq!(app.text(&id("lblCount")), count);
     });
     drop(app);

@@ -147,7 +147,8 @@ pub fn read(call: Call, query: &Query) -> Result<Node> {
     let read_top = |window: Window, depth| {
         // A hung app fails here, before it can hold a thread in a call that has no deadline.
         call.to(window).ping()?;
-        let reading = Reading::new(call, query, window);
+        let query = narrowed(call, query, window)?;
+        let reading = Reading::new(call, &query, window);
         let mut node = reading
             .window(window, Place::top(depth))?
             .pop()
@@ -164,6 +165,29 @@ pub fn read(call: Call, query: &Query) -> Result<Node> {
     let now = call.app.windows();
     let is_same = now.len() == windows.len() && now.iter().all(|it| windows.contains(it));
     is_same.then_some(root).ok_or(Error::Stale)
+}
+
+/// `query` without what is wanted only below a control that the form `top` does not have.
+fn narrowed(call: Call, query: &Query, top: Window) -> Result<Query> {
+    let mut query = query.clone();
+    if query.wanted.iter().all(|it| it.below.is_none()) || !call.app.control(top).is_winforms() {
+        return Ok(query);
+    }
+    let mut ids = Vec::new();
+    for window in std::iter::once(top).chain(top.descendants()) {
+        // What another toolkit draws may have ids that are no window's.
+        match (
+            uia::serves(call, window, false),
+            call.app.control(window).id(call),
+        ) {
+            (Ok(false), Ok(id)) => ids.push(id.to_owned()),
+            (_, Err(error)) if error != Error::Stale => return Err(error),
+            _ => return Ok(query),
+        }
+    }
+    let may_be_here = |it: &Wanted| it.below.as_ref().is_none_or(|id| ids.contains(id));
+    query.wanted.retain(may_be_here);
+    Ok(query)
 }
 
 fn mark_top_level(node: &mut Node, window: Window, main: Window, windows: &[Window]) {

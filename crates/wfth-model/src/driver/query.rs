@@ -31,6 +31,8 @@ pub struct Wanted {
     /// It matches this selector, which the driver then lists in the node's `css_matches`. A desktop
     /// driver matches nothing.
     pub css: Option<String>,
+    /// It matters only below a node with this id. A driver may use that to read less.
+    pub below: Option<String>,
 }
 
 impl Wanted {

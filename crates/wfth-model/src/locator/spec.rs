@@ -137,7 +137,9 @@ impl Locator {
                 css,
                 ..
             } = strategy;
+            let scope = strategy.within.as_deref().filter(|it| it.or.is_empty());
             wanted.push(Wanted {
+                below: scope.and_then(|it| it.id.clone()),
                 id,
                 name,
                 roles,

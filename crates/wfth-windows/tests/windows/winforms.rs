@@ -183,3 +183,18 @@ fn input_goes_to_the_app_and_only_its_own_is_heard() {
     assert_eq!(app.text(&id("txtSearchCondition")), "ours");
     assert_eq!(other.text(&id("txtSearchCondition")), "theirs!");
 }
+
+#[test]
+fn a_scope_is_searched_whole_though_other_forms_are_passed_over() {
+    let desktop = desktop();
+    let mut app = desktop.sample(&[]);
+    app.click(&id("tsbSearch"));
+    app.find(&id("SearchForm"));
+    for (name, scope, found) in [
+        ("検索", "toolStrip", "tsbSearch"),
+        ("閉じる", "SearchForm", "btnClose"),
+    ] {
+        let node = app.now(&named(name).inside(id(scope)));
+        assert_eq!(node.unwrap().automation_id, found, "{name} in {scope}");
+    }
+}
