@@ -29,15 +29,19 @@ fn notepad_is_inspected_and_edited() {
         &outline(&project, &notepad),
         &["Edit = \"\"", "{ role: Edit }"],
     );
+    // Wine 10's Notepad crashes when anyone has it replace.
     let steps = r#"
 steps:
   - fill: { role: Edit, with: "一行目\n見本 text" }
   - press: Ctrl+H
   - fill: { name: 検索する文字列, with: 見本 }
   - fill: { name: 置換後の文字列, with: 試験 }
-  - click: すべてを置換
+  - expect: { name: すべてを置換, enabled: true }
   - click: キャンセル
-  - expect: { role: Edit, text: 一行目 試験 text }
+  - expect: { role: Edit, text: 一行目 見本 text }
+  - press: Ctrl+End
+  - type: 試験
+  - expect: { role: Edit, text: 一行目 見本 text試験 }
 "#;
     project.write(
         "flow.yaml",
