@@ -45,7 +45,9 @@ internal sealed class SearchForm : Form
                 await Task.Delay(800);
                 break;
             case Fault.EmptySearch:
-                Thread.Sleep(500);
+                // Both ways of blocking: only during the second does the thread still paint.
+                Thread.Sleep(250);
+                Task.Delay(250).Wait();
                 found.Clear();
                 break;
             case Fault.CrashOnSearch:

@@ -5,28 +5,50 @@
 //! was marked for painting has been painted, all earlier input has been taken. A sent message
 //! after that is answered when the thread next looks at its queue, which it does when the last
 //! handler has returned or has opened a dialog or a menu.
+//!
+//! A .NET thread also paints and answers while a handler waits for a lock, a task or the end of the
+//! process. It takes no posted message then, so a WinForms app is given one of those to answer.
 
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use wfth_model::Point;
 use wfth_model::driver::{Error, Result};
+use wfth_model::{Key, Point};
 use windows::Win32::UI::WindowsAndMessaging::*;
 
 use crate::app::{Call, lock};
-use crate::sys::screen;
+use crate::native;
 use crate::sys::window::{self, Window};
+use crate::sys::{keyboard, screen};
 
 /// How often a thread that may have reason not to paint must answer to count as idle.
 const ANSWERS_WITHOUT_PAINT: u32 = 25;
+/// How long an app without windows gets to exit or to show another.
+const LAST_BREATH: Duration = Duration::from_secs(10);
 
 pub fn settle(call: Call) -> Result<()> {
     if lock(&call.app.sent).unsettled > 0 || call.app.is_heard.load(Ordering::Relaxed) {
         return drain(call);
     }
-    let windows = one_for_each_thread(&call.app.windows());
-    windows
-        .iter()
-        .try_for_each(|it| unless_gone(call.to(it[0]).ping()))
+    for group in one_for_each_thread(&windows_or_exit(call)?) {
+        match call.to(group[0]).ping() {
+            Err(Error::Stale) => return drain(call),
+            answer => answer?,
+        }
+    }
+    Ok(())
+}
+
+/// A process loses its windows some time before the system tells that it has ended, and how.
+fn windows_or_exit(call: Call) -> Result<Vec<Window>> {
+    let mut windows = Vec::new();
+    // The rest of the time is for the caller.
+    let patience = LAST_BREATH.min(call.deadline.remaining() / 2);
+    call.within(patience).poll(|| {
+        windows = call.app.windows();
+        Ok(!windows.is_empty() || call.app.check_running().map(|()| false)?)
+    })?;
+    Ok(windows)
 }
 
 /// Returns once each of the app's threads has emptied its queue.
@@ -36,7 +58,10 @@ pub fn drain(call: Call) -> Result<()> {
     // Each round sees at least one event through, so the rounds go on while the app keeps changing.
     let mut earlier = None;
     for round in 0.. {
-        let groups = one_for_each_thread(&call.app.windows());
+        let groups = one_for_each_thread(&windows_or_exit(call)?);
+        if groups.is_empty() {
+            break;
+        }
         let signs = || {
             let states = groups.iter().map(|it| window::input_state(it[0].thread()));
             (call.app.changes.count(), states.collect::<Vec<_>>())
@@ -107,7 +132,11 @@ fn await_paint(call: Call, windows: &[Window]) -> Result<Window> {
 }
 
 fn await_answer(call: Call, probe: Window) -> Result<()> {
-    call.to(probe).ping()?;
+    // A loop that follows the mouse while a button is down may leave posted messages alone too.
+    let is_button_down = [Key(1), Key(2)].into_iter().any(keyboard::is_down);
+    if is_button_down || !native::echo(call, probe)? {
+        call.to(probe).ping()?;
+    }
     probe.is_visible().then_some(()).ok_or(Error::Stale)
 }
 

@@ -2,6 +2,7 @@
 
 mod control;
 mod data_grid_view;
+mod echo;
 mod items;
 mod layout;
 mod list_view;
@@ -16,6 +17,7 @@ mod tree_view;
 
 pub use control::{Control, Kind, once};
 pub use data_grid_view::DataGridView;
+pub use echo::echo;
 pub use items::{combo_has_text, item, reveal as reveal_item};
 pub use list_view::ListView;
 pub use menu::{menu_bar, menu_entry};
