@@ -112,6 +112,10 @@ fn a_recording_has_the_apps_log_on_the_right_actions_and_no_password() {
     ] {
         recording.click(field);
         recording.xdotool(&format!("type {text}"));
+        if field == "txtName" {
+            // The recorder masks keys that it can't tell from those of the password that follows.
+            recording.wait_for("s/uia.ndjson", r#""value":"Taro""#);
+        }
     }
     recording.click("btnCancel");
     recording.wait_for("s/app-log.ndjson", "form_close");
