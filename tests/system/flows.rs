@@ -199,3 +199,22 @@ steps:
         "the field was not blanked"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn an_absence_seen_before_the_server_answered_passes_only_with_a_warning() {
+    wfth_lab::apt::install(wfth_lab::apt::BROWSER).unwrap();
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}/rows", silent.local_addr().unwrap());
+    let project = Project::new();
+    let page = format!("<button onclick='fetch(\"{address}\")'>Load</button>");
+    project.write("page.html", page);
+    let url = format!("file://{}", project.path("page.html").display());
+    let steps = "[{ click: Load }, { expect: { id: row, exists: false } }]";
+    let flow = format!("app: {{ url: {url:?} }}\nsteps: {steps}\n");
+    project.write("flow.yaml", flow);
+    let warning = format!("gave up waiting for the request for {address}");
+    project
+        .run("run flow.yaml --headless --out out")
+        .expect(0, &[&warning]);
+}
