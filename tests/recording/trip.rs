@@ -25,9 +25,10 @@ impl Trip {
         self.replay.code == 0 && self.has_same_data
     }
 
-    /// Whether an expectation of the flow caught the fault.
+    /// Whether an expectation caught the fault, or a `fill` that reads its text back.
     pub fn caught_fault(&self) -> bool {
-        self.faulty.code == 4 && self.faulty.output.contains("expect:")
+        let has = |words| self.faulty.output.contains(words);
+        self.faulty.code == 4 && (has("FAILED  expect:") || has("does not hold what was typed"))
     }
 }
 

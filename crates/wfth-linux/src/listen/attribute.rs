@@ -10,12 +10,13 @@ use wfth_model::{Point, Timestamp, WindowId};
 use x11rb::protocol::xkb::{ConnectionExt as _, EventType, MapPart, SelectEventsAux};
 use x11rb::protocol::xproto::{
     self, EventMask, FocusInEvent, KeyPressEvent, NotifyDetail, NotifyMode, PropertyNotifyEvent,
-    Window,
+    UnmapNotifyEvent, Window,
 };
 use x11rb::x11_utils::TryParse;
 
 use super::focus::Outbox;
 use super::keyboard::Keyboard;
+use super::stage::Stage;
 use crate::processes::Processes;
 use crate::x11::connection::{OrLost, X11};
 use crate::x11::keymap::{KEYBOARD, Keymap};
@@ -38,6 +39,7 @@ pub struct Attributor {
     layouts: u64,
     windows: Vec<TopWindow>,
     are_windows_outdated: bool,
+    stage: Stage,
     focus: Focus,
     active: Option<TopWindow>,
     /// Buttons that went down over the app, with the corner of that window.
@@ -91,6 +93,7 @@ impl Attributor {
             layouts: 0,
             windows: Vec::new(),
             are_windows_outdated: false,
+            stage: Stage::default(),
             focus: Focus::Elsewhere,
             active: None,
             buttons: HashMap::new(),
@@ -156,6 +159,7 @@ impl Attributor {
             return Ok(());
         }
         let before = self.read_windows()?;
+        self.stage.compare(&before, &self.windows);
         let active = self.active_window()?;
         let was_active = std::mem::replace(&mut self.active, active.clone());
         let has_moved = was_active.as_ref().map(|it| it.id) != active.as_ref().map(|it| it.id);
@@ -206,7 +210,7 @@ impl Attributor {
                     xproto::KEY_PRESS_EVENT | xproto::KEY_RELEASE_EVENT => {
                         self.key(&input, kind == xproto::KEY_PRESS_EVENT)?
                     }
-                    _ => self.pointer(&input, kind),
+                    _ => self.pointer(&input, kind, at),
                 };
                 if let Some(event) = event {
                     outbox.send(Heard { at, event });
@@ -225,6 +229,12 @@ impl Attributor {
                     atom == atoms._NET_ACTIVE_WINDOW || atom == atoms._NET_CLIENT_LIST_STACKING;
             }
             xproto::MAP_REQUEST_EVENT => {}
+            kind @ (xproto::MAP_NOTIFY_EVENT | xproto::UNMAP_NOTIFY_EVENT) => {
+                // Both have one layout.
+                let window = UnmapNotifyEvent::try_parse(bytes).or_lost()?.0.window;
+                self.stage.tell(window, kind == xproto::MAP_NOTIFY_EVENT);
+                self.are_windows_outdated = true;
+            }
             _ => self.are_windows_outdated = true,
         }
         Ok(())
@@ -272,14 +282,9 @@ impl Attributor {
             .translate(input.detail, input.state.into(), down))
     }
 
-    fn pointer(&mut self, input: &KeyPressEvent, kind: u8) -> Option<Event> {
+    fn pointer(&mut self, input: &KeyPressEvent, kind: u8, time: Timestamp) -> Option<Event> {
         let at = Point::new(input.root_x.into(), input.root_y.into());
-        let under = self
-            .windows
-            .iter()
-            .find(|it| it.is_at(at))
-            .filter(|it| it.is_own)
-            .map(|it| it.outer.origin());
+        let under = self.stage.corner_at(&self.windows, at, time);
         let button = match (kind, input.detail) {
             (xproto::MOTION_NOTIFY_EVENT, _) => {
                 return Some(Event::Move {

@@ -7,5 +7,6 @@ mod attribute;
 mod focus;
 mod keyboard;
 mod record;
+mod stage;
 
 pub use record::start;

@@ -106,7 +106,9 @@ fn pair_children(
 ) {
     let (mut before, mut after) = (old.children(was).peekable(), new.children(is).peekable());
     let is_plainly_same = |a: &Node, b: &Node| {
-        (a.control_type, a.hwnd, a.cell) == (b.control_type, b.hwnd, b.cell)
+        // A window that opens or closes during a reading may be read without its handle.
+        a.hwnd.zip(b.hwnd).is_none_or(|(a, b)| a == b)
+            && (a.control_type, a.cell) == (b.control_type, b.cell)
             && (&a.automation_id, &a.alt_id, &a.name) == (&b.automation_id, &b.alt_id, &b.name)
     };
     while let Some((&a, &b)) = before.peek().zip(after.peek())

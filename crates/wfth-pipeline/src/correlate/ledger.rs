@@ -70,6 +70,8 @@ impl Ledger {
             .rev()
             .take_while(|it| it.action.ts > ts)
             .count();
+        let begun = self.accounts.len() - not_begun;
+        let busy_until = (begun.checked_sub(1)).map(|last| self.accounts[last].action.end());
         for change in diff.changed {
             let is_named = |target: &Target| {
                 target.element == Some(change.element)
@@ -80,8 +82,9 @@ impl Ledger {
                     })
             };
             let owner = self.named(ts, ts, is_named).or(latest);
+            let actions = self.opened - not_begun as u64;
             self.restless
-                .note(&change, ts, self.opened - not_begun as u64, owner.is_some());
+                .note(&change, ts, (actions, busy_until), owner.is_some());
             if let Some(index) = owner {
                 merge(
                     &mut self.accounts[index].action.uia_diff.changed,

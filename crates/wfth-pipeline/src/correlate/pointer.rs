@@ -67,7 +67,10 @@ pub fn resolve(history: &History, press: &Press) -> Found {
             Some(next) => choose(earlier, next, press),
             None => (earlier, "the last reading before the action", false),
         };
-        let doubt = doubt.then_some("the window was changing just as this was clicked");
+        let doubt = doubt
+            .then_some("the window was changing just as this was clicked")
+            .or(is_under_dialog(chosen, press)
+                .then_some("a dialog was last seen over this, and may have taken the click"));
         return found(chosen, how).doubted(doubt);
     }
     let has_later = later.peek().is_some();
@@ -113,6 +116,15 @@ fn hit<'a>(reading: &'a Reading, press: &Press) -> Option<Hit<'a>> {
             && (is_at_corner(*window) || is_drawn_in_root)
     })?;
     Some((reading, tree.at_in(window, press.point)?))
+}
+
+/// Whether a modal window was over `hit` well after the action before the press.
+fn is_under_dialog((reading, id): Hit, press: &Press) -> bool {
+    const CLOSING: Duration = Duration::from_millis(500);
+    let tree = reading.tree();
+    let front = tree.at(press.point).map(|top| tree.window(top));
+    front.is_some_and(|front| front != tree.window(id) && tree[front].modal)
+        && (press.previous).is_none_or(|end| reading.confirmed >= end + CLOSING)
 }
 
 fn is_same((a, one): Hit, (b, other): Hit) -> bool {

@@ -26,8 +26,15 @@ pub struct Restless {
 }
 
 impl Restless {
-    /// Notes a change seen at `ts`, after so many actions. `credited` says that one of them has it.
-    pub fn note(&mut self, change: &Change, ts: Timestamp, actions: u64, credited: bool) {
+    /// Notes a change seen at `ts`, after so many actions and the end of the last of them.
+    /// `credited` says that one of them has it.
+    pub fn note(
+        &mut self,
+        change: &Change,
+        ts: Timestamp,
+        (actions, busy_until): (u64, Option<Timestamp>),
+        credited: bool,
+    ) {
         if self.records.len() > MOST_TRACKED {
             self.records.clear();
         }
@@ -45,7 +52,12 @@ impl Restless {
             let is_regular = record
                 .pause
                 .is_some_and(|last| last.abs_diff(pause) < last.min(pause) / 3);
-            record.unprompted = if record.actions == actions {
+            // Each key of one run of text changes its field anew.
+            let is_during = change
+                .seen
+                .zip(busy_until)
+                .is_some_and(|(seen, end)| seen.since <= end);
+            record.unprompted = if record.actions == actions && !is_during {
                 record.unprompted + 1
             } else {
                 0
