@@ -73,7 +73,9 @@ pub fn resolve(history: &History, typing: &Typing) -> Found {
             && hit.0.end > typing.start
             && fits(hit)
     });
-    if let Some(hit) = during.filter(|_| typing.masked) {
+    // Keys are masked in doubt too, as when the next action goes into a password field.
+    let is_next_ones = |hit: &Hit| hit.0.end > typing.until && sure.is_some();
+    if let Some(hit) = during.filter(|hit| typing.masked && !is_next_ones(hit)) {
         return found(hit, "the password field that had the focus");
     }
     if let Some((hit, how)) = sure {
