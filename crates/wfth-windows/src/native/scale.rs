@@ -3,6 +3,7 @@
 
 use wfth_model::driver::{Error, Result};
 use wfth_model::{Point, Rect};
+use windows::Win32::UI::WindowsAndMessaging::USER_DEFAULT_SCREEN_DPI;
 
 use crate::sys::accessible::{Accessible, ITSELF};
 use crate::sys::screen;
@@ -38,6 +39,16 @@ impl Scale {
             && let (Some(told), Some(real)) = (object.location(ITSELF)?, window.client_rect())
             && (f64::from(told.w) * factor - f64::from(real.w)).abs()
                 < f64::from((told.w - real.w).abs())
+        {
+            let (from, to) = (told.origin(), real.origin());
+            return Ok(Self { from, to, factor });
+        }
+        // An app that scales itself may answer on a thread that does not, and then misplaces its
+        // window, but not the parts within it.
+        if factor == 1.0
+            && screen::dpi_under(window) != USER_DEFAULT_SCREEN_DPI
+            && let (Some(told), Some(real)) = (object.location(ITSELF)?, window.client_rect())
+            && window.rect().is_some_and(|it| !it.contains(told.origin()))
         {
             let (from, to) = (told.origin(), real.origin());
             return Ok(Self { from, to, factor });

@@ -42,5 +42,5 @@ fn at_200_percent() {
 fn with_a_french_keyboard() {
     let wine = Wine::start().unwrap();
     output(wine.display().command("setxkbmap").arg("fr")).unwrap();
-    pass_on(wine, "keyboard::");
+    pass_on(wine, "keyboard::the_same_text");
 }

@@ -1,7 +1,7 @@
 //! Clicks and rectangles, at whichever scale the desktop has.
 
-use wfth_model::driver::{Button, Picture};
-use wfth_model::{Point, Rect};
+use wfth_model::driver::{Button, Picture, Reach};
+use wfth_model::{Point, Rect, Rows};
 
 use crate::classic_app::ClassicApp;
 use crate::support::*;
@@ -43,6 +43,21 @@ fn clicks_land_and_rectangles_match_the_picture() {
         (extent(&camera.shoot(soon()).unwrap(), around, LIGHT_STEEL_BLUE) == Some(cover))
             .then_some(())
     });
+}
+
+#[test]
+fn a_click_lands_on_a_far_cell() {
+    let desktop = desktop();
+    let mut app = desktop.sample(&["--rows", "100"]);
+    let grid = app.find(&id("dgvCustomers")).handle;
+    let read = app.driver.grid(grid, &Rows::Range(70..71), soon()).unwrap();
+    let name = &read.rows[0].cells[1];
+    let Ok(Reach::At { point, .. }) = app.driver.reach(name.handle, soon()) else {
+        panic!("the cell is out of reach");
+    };
+    app.send(&[click_at(point, Button::Left)]);
+    app.click(&id("tsbEdit"));
+    assert_eq!(app.text(&id("txtName")), name.text);
 }
 
 #[test]
