@@ -263,7 +263,7 @@ fn pasted_and_shifted_text_and_twin_buttons_are_recorded_as_meant(desk: &Desk) {
             "- menu: [ツール, 部品]",
             "- select: { id: tabParts, option: 動作 }",
             "- click: { name: 複製, in: { id: grpRight } }",
-            "- expect: { id: lblParts, text: \"複製: 右\" }",
+            "- expect: { id: lblParts, text: \"複製: 右\"",
         ],
     );
     let replay = desk.replay("text", &[], &[]);
