@@ -18,6 +18,9 @@ internal sealed record Options
 
     public bool Launcher { get; init; }
 
+    /// <summary>Leaves scaling to Windows, as older apps do.</summary>
+    public bool DpiUnaware { get; init; }
+
     /// <exception cref="ArgumentException">An argument is unknown or has a bad value.</exception>
     public static Options Parse(IEnumerable<string> args)
     {
@@ -35,6 +38,7 @@ internal sealed record Options
                 "--at" => options with { Position = ParsePoint(Value()) },
                 "--splash" => options with { SplashMilliseconds = ParseNumber(Value()) },
                 "--launcher" => options with { Launcher = true },
+                "--dpi-unaware" => options with { DpiUnaware = true },
                 _ => throw new ArgumentException($"unknown argument {flag}"),
             };
         }

@@ -3,7 +3,6 @@
 use wfth_model::driver::{Button, Picture, Reach};
 use wfth_model::{Point, Rect, Rows};
 
-use crate::classic_app::ClassicApp;
 use crate::support::*;
 
 /// The rectangle around the pixels in `area` that have this colour.
@@ -22,9 +21,30 @@ fn extent(picture: &Picture, area: Rect, colour: [u8; 3]) -> Option<Rect> {
 
 #[test]
 fn clicks_land_and_rectangles_match_the_picture() {
+    click_and_measure(&[], 0);
+}
+
+#[test]
+fn clicks_land_in_an_app_that_the_system_stretches() {
+    // Stretching blends the colours at an edge.
+    click_and_measure(&["--dpi-unaware"], 2);
+}
+
+fn click_and_measure(args: &[&str], blur: i32) {
     const LIGHT_STEEL_BLUE: [u8; 3] = [176, 196, 222];
     let desktop = desktop();
-    let mut app = desktop.sample(&[]);
+    let mut app = desktop.sample(&[args, &["--rows", "100"]].concat());
+    let grid = app.find(&id("dgvCustomers")).handle;
+    let read = app.driver.grid(grid, &Rows::Range(70..71), soon()).unwrap();
+    let name = &read.rows[0].cells[1];
+    let Ok(Reach::At { point, .. }) = app.driver.reach(name.handle, soon()) else {
+        panic!("the cell is out of reach");
+    };
+    app.send(&[click_at(point, Button::Left)]);
+    app.click(&id("tsbEdit"));
+    assert_eq!(app.text(&id("txtName")), name.text);
+    app.click(&id("btnCancel"));
+
     app.parts("一覧");
     app.click(&named("項目150"));
     assert_eq!(app.text(&id("lblParts")), "項目: 項目150");
@@ -40,31 +60,9 @@ fn clicks_land_and_rectangles_match_the_picture() {
     let around = Rect::new(cover.x - 5, cover.y - 5, cover.w + 10, cover.h + 10);
     let mut camera = app.driver.camera().unwrap();
     eventually("the panel to be drawn at its rectangle", || {
-        (extent(&camera.shoot(soon()).unwrap(), around, LIGHT_STEEL_BLUE) == Some(cover))
-            .then_some(())
+        let drawn = extent(&camera.shoot(soon()).unwrap(), around, LIGHT_STEEL_BLUE)?;
+        let edges = |it: Rect| [it.x, it.y, it.right(), it.bottom()];
+        let mut pairs = edges(drawn).into_iter().zip(edges(cover));
+        pairs.all(|(a, b)| (a - b).abs() <= blur).then_some(())
     });
-}
-
-#[test]
-fn a_click_lands_on_a_far_cell() {
-    let desktop = desktop();
-    let mut app = desktop.sample(&["--rows", "100"]);
-    let grid = app.find(&id("dgvCustomers")).handle;
-    let read = app.driver.grid(grid, &Rows::Range(70..71), soon()).unwrap();
-    let name = &read.rows[0].cells[1];
-    let Ok(Reach::At { point, .. }) = app.driver.reach(name.handle, soon()) else {
-        panic!("the cell is out of reach");
-    };
-    app.send(&[click_at(point, Button::Left)]);
-    app.click(&id("tsbEdit"));
-    assert_eq!(app.text(&id("txtName")), name.text);
-}
-
-#[test]
-fn clicks_land_in_an_app_that_the_system_stretches() {
-    let desktop = desktop();
-    let (_window, mut app) = ClassicApp::start(&desktop);
-    let at = app.reach(&named("Fourth"));
-    app.send(&[click_at(at, Button::Left)]);
-    assert_eq!(app.text(&id("12")), "Fourth");
 }
