@@ -32,6 +32,8 @@ pub struct Person<'a> {
     dice: Dice,
     script: Vec<String>,
     pace: Pace,
+    /// When a window last came to the front. An earlier reading may have it in the wrong place.
+    fronted: Timestamp,
     /// When the last run ended.
     ended: Timestamp,
     /// When the last run began.
@@ -46,8 +48,7 @@ pub struct Person<'a> {
 impl<'a> Person<'a> {
     pub(crate) fn new(desk: &'a Desk, session: &str, seed: u64) -> Self {
         let mut person = Self::arriving(desk, session, seed);
-        person.cell_at(1, 1);
-        person.await_window(MAIN);
+        person.await_window(MAIN).cell_at(1, 1);
         person
     }
 
@@ -58,6 +59,7 @@ impl<'a> Person<'a> {
             dice: Dice::new(seed),
             script: Vec::new(),
             pace: Pace::Steady,
+            fronted: Timestamp::default(),
             ended: Timestamp::default(),
             began: Timestamp::default(),
             origin: Point::default(),
@@ -117,7 +119,7 @@ impl<'a> Person<'a> {
     /// Clicks an entry of the menu or the list that has just opened.
     pub fn pick(&mut self, role: Role, name: &str) -> &mut Self {
         self.flush();
-        let since = self.began;
+        let since = self.began.max(self.fronted);
         let at = eventually(name, || {
             let (_, root) = self.last_tree().filter(|(began, _)| *began > since)?;
             let tree = Tree::new(&root);
@@ -169,6 +171,7 @@ impl<'a> Person<'a> {
             };
             (front == title).then_some(())
         });
+        self.fronted = Timestamp::now();
         self
     }
 
@@ -248,7 +251,7 @@ impl<'a> Person<'a> {
         if self.pace == Pace::Hasty {
             return;
         }
-        let since = self.flush().ended + HANDLED;
+        let since = (self.flush().ended + HANDLED).max(self.fronted);
         eventually("a reading of the tree", || {
             let (began, root) = self.last_tree()?;
             (began > since || root.walk().any(|it| it.name == "confirm")).then_some(())
@@ -289,7 +292,7 @@ impl<'a> Person<'a> {
     fn look(&mut self, what: &str, find: impl Fn(&Tree) -> Option<NodeId>) -> Point {
         self.flush();
         eventually(what, || {
-            let (_, root) = self.last_tree()?;
+            let (_, root) = self.last_tree().filter(|it| it.0 > self.fronted)?;
             let tree = Tree::new(&root);
             aim(&tree[find(&tree)?])
         })
