@@ -133,6 +133,9 @@ impl Mirror {
             };
             if (role == roles::POPUP_MENU || above.is_root()) && !self.popups.contains(&handle) {
                 self.popups.push(handle);
+                // Items that were read as their menu closed get no event when it opens again.
+                let items = self.get(handle).map(|it| it.children.clone());
+                items.into_iter().flatten().for_each(|it| self.doubt(it));
             }
             arrivals.push(Arrival {
                 handle,
