@@ -24,5 +24,7 @@ mod record;
 mod serve;
 mod sight;
 mod starter;
+#[cfg(target_os = "linux")]
+mod strangers;
 mod verdicts;
 mod waiting;
