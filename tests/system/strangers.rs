@@ -55,17 +55,17 @@ fn mousepad() {
                 .write("one two one")
                 .await_text("one two one");
             person
-                .menu("Search", "Find and Replace...")
+                .menu("Search", "Find and Replace")
                 .await_window("Find and Replace");
-            person.write("one").await_text("2 matches");
+            person.write("one").await_text("2 occurrences");
         },
     );
     assert_has(
         &flow,
         &[
             "with: one two one",
-            "- menu: [Search, Find and Replace...]",
-            "2 matches",
+            "- menu: [Search, Find and Replace]",
+            "2 occurrences",
         ],
     );
     std::fs::remove_dir_all(desk.path("home")).unwrap();
@@ -76,17 +76,26 @@ fn mousepad() {
 fn gtk4_widget_factory() {
     apt::install(apt::OTHER_SOFTWARE).unwrap();
     let desk = desk(Platform::Qt);
-    let flow = record(&desk, &["--launch", "gtk4-widget-factory"], |person| {
-        person
-            .click_on(&named(Role::Edit, "Click icon to change mode"))
-            .write("abc")
-            .await_text("abc");
-        person.click_on(&Locator {
-            nth: Some(2),
-            ..named(Role::CheckBox, "checkbutton")
-        });
-        person.click_on(&Locator::by_name("Page 2")).pause().flush();
-    });
+    let flow = record(
+        &desk,
+        &[
+            "--launch",
+            "env",
+            "--launch-args",
+            "GSK_RENDERER=cairo gtk4-widget-factory",
+        ],
+        |person| {
+            person
+                .click_on(&named(Role::Edit, "Click icon to change mode"))
+                .write("abc")
+                .await_text("abc");
+            person.click_on(&Locator {
+                nth: Some(2),
+                ..named(Role::CheckBox, "checkbutton")
+            });
+            person.click_on(&Locator::by_name("Page 2")).pause().flush();
+        },
+    );
     assert_has(
         &flow,
         &["with: abc", "- check: { name: checkbutton", "Page 2"],
@@ -147,7 +156,6 @@ fn djangos_admin() {
             "{ id: id_username, with: demo }",
             "${secret.",
             "with: editors",
-            "1 group",
         ],
     );
     assert!(!flow.contains(PASSWORD));
@@ -158,6 +166,8 @@ fn djangos_admin() {
         .0;
     std::fs::copy(desk.path("clean.sqlite3"), desk.path("db.sqlite3")).unwrap();
     assert_replays(&desk, &flow, &[(secret, PASSWORD)]);
+    let groups = Ran::of(&mut python("manage.py dumpdata auth.group"));
+    assert_has(&groups.expect(0, &[]).stdout, &["editors"]);
 }
 
 #[test]

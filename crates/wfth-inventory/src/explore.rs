@@ -170,19 +170,8 @@ impl Explorer<'_> {
                 };
                 self.undo(mark)?;
                 let Some(trial) = trial else { continue };
-                let differing = |it: &Trial| -> Vec<_> {
-                    (0..it.usable.len())
-                        .filter(|at| it.can_use(*at) != start.can_use(*at))
-                        .collect()
-                };
-                // Some apps first apply a rule when its input changes, and not when they start.
-                if !differing(&trial).is_empty() {
-                    let mut drifted = differing(&self.survey.observe(false)?);
-                    drifted.retain(|at| self.drifted.insert(*at));
-                    if !drifted.is_empty() {
-                        self.had_turn.retain(|at| !drifted.contains(at));
-                        return Ok(None);
-                    }
+                if !trial.differences(&start).is_empty() && self.has_drifted(&start)? {
+                    return Ok(None);
                 }
                 let enabled = (0..trial.usable.len())
                     .filter(|at| trial.can_use(*at) && !self.had_turn.contains(at));
@@ -194,8 +183,20 @@ impl Explorer<'_> {
                 trials.push(trial);
             }
         }
+        if self.has_drifted(&start)? {
+            return Ok(None);
+        }
         self.trials.extend(trials);
         Ok(Some(leads))
+    }
+
+    /// Whether other inputs are usable now than at `start`, although the values are the same. Some
+    /// apps first apply a rule when its input changes, and not when they start.
+    fn has_drifted(&mut self, start: &Trial) -> Result<bool> {
+        let mut drifted = self.survey.observe(false)?.differences(start);
+        drifted.retain(|at| self.drifted.insert(*at));
+        self.had_turn.retain(|at| !drifted.contains(at));
+        Ok(!drifted.is_empty())
     }
 
     fn explore(&mut self) -> Result<()> {

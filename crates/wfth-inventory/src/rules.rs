@@ -15,6 +15,13 @@ impl Trial {
         self.usable.get(input) == Some(&true)
     }
 
+    /// The inputs that could be used in only one of the two.
+    pub fn differences(&self, other: &Self) -> Vec<usize> {
+        let all = 0..self.usable.len().max(other.usable.len());
+        all.filter(|at| self.can_use(*at) != other.can_use(*at))
+            .collect()
+    }
+
     /// The one input in which it differs from `other`.
     fn only_difference(&self, other: &Self) -> Option<usize> {
         let mut differing = self

@@ -32,13 +32,19 @@ impl Tree<'_> {
                 clips && self[above].rect.is_some_and(|rect| !rect.is_empty()) && !covers(above)
             })
         };
-        let smallest = |window: Option<NodeId>| {
-            self.ids()
-                .filter(|id| covers(*id) && window.is_none_or(|it| self.window(*id) == it))
-                .filter(|id| !self.is_hidden(*id) && !self[*id].offscreen && !is_clipped(*id))
-                .min_by_key(|id| (self[*id].rect.map(|rect| rect.area()), Reverse(*id)))
-        };
-        let hit = smallest(window)?;
+        let mut under: Vec<_> = self
+            .ids()
+            .filter(|id| covers(*id) && window.is_none_or(|it| self.window(*id) == it))
+            .filter(|id| !self.is_hidden(*id) && !self[*id].offscreen && !is_clipped(*id))
+            .collect();
+        // A control is in front of what holds it, also where it is the larger of the two.
+        let controls = under
+            .iter()
+            .filter(|id| self[**id].control_type.is_operable());
+        let holders: Vec<_> = controls.flat_map(|id| self.containers(*id)).collect();
+        under.retain(|id| !holders.contains(id));
+        let size = |id: &NodeId| (self[*id].rect.map(|rect| rect.area()), Reverse(*id));
+        let hit = under.into_iter().min_by_key(size)?;
         if !matches!(self[hit].control_type, Role::Text | Role::Image) {
             return Some(hit);
         }
@@ -84,5 +90,14 @@ mod tests {
         assert_eq!(name(55, 13), Some("dialog"));
         assert_eq!(name(5, 50), Some("main"));
         assert_eq!(name(500, 500), None);
+    }
+
+    #[test]
+    fn a_link_that_overflows_its_list_item_is_hit() {
+        let link = placed(Role::Hyperlink, "link", Rect::new(0, 0, 50, 30), vec![]);
+        let item = placed(Role::ListItem, "item", Rect::new(0, 5, 50, 20), vec![link]);
+        let root = placed(Role::Window, "", Rect::new(0, 0, 100, 100), vec![item]);
+        let tree = Tree::new(&root);
+        assert_eq!(tree[tree.at(Point::new(9, 9)).unwrap()].name, "link");
     }
 }
