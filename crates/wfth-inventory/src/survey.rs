@@ -15,6 +15,7 @@ pub type Result<T> = std::result::Result<T, Box<Failure>>;
 
 /// An input that has not taken a value in this time refuses it.
 const PATIENCE: Duration = Duration::from_secs(2);
+const QUIET: Duration = Duration::from_millis(30);
 const READING: Duration = Duration::from_secs(60);
 const DEEPEST_TABS: usize = 4;
 
@@ -255,6 +256,13 @@ impl<'a> Survey<'a> {
     /// Sees which inputs can be used now. Other pages are shown only if that can't be told from here.
     pub fn observe(&mut self, every_page: bool) -> Result<Trial> {
         let mut usable = HashMap::new();
+        // An app may enable an input only once a service has confirmed the change.
+        let (driver, limit) = (self.session.driver()?, Deadline::after(PATIENCE / 4));
+        while !limit.has_passed()
+            && driver
+                .wait_for_change(Deadline::after(QUIET))
+                .unwrap_or(false)
+        {}
         loop {
             let mut root = read(self.session, true)?;
             if self.dismiss(&root)? {

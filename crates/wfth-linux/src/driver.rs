@@ -28,7 +28,6 @@ impl Driver for Linux {
             cmdline: processes::command_line(pid),
             source: "atspi".into(),
             monitors: self.0.x11.monitors(),
-            shared_desktop: self.0.desktop.shared_name(),
         }
     }
 

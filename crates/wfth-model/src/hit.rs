@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use crate::{NodeId, Point, Role, Tree};
 
 impl Tree<'_> {
-    /// The most specific node shown at `point`, in the frontmost window there. The text or icon of
-    /// a control counts as that control.
+    /// The most specific node shown at `point`, in the frontmost window there. The text, icon or
+    /// other part of a control counts as that control.
     pub fn at(&self, point: Point) -> Option<NodeId> {
         let window = self
             .windows()
@@ -45,12 +45,12 @@ impl Tree<'_> {
         under.retain(|id| !holders.contains(id));
         let size = |id: &NodeId| (self[*id].rect.map(|rect| rect.area()), Reverse(*id));
         let hit = under.into_iter().min_by_key(size)?;
-        if !matches!(self[hit].control_type, Role::Text | Role::Image) {
+        if self[hit].control_type.is_operable() {
             return Some(hit);
         }
         let control = self.containers(hit).find(|above| {
             let role = self[*above].control_type;
-            role.is_operable() && !role.is_container()
+            role.is_operable() && !role.is_container() && covers(*above)
         });
         Some(control.unwrap_or(hit))
     }

@@ -113,7 +113,6 @@ impl Driver for WebDriver {
             cmdline: first.map(|page| page.url.clone()).unwrap_or_default(),
             source: "cdp".into(),
             monitors: monitors.collect(),
-            shared_desktop: None,
         }
     }
 

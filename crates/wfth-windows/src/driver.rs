@@ -11,10 +11,10 @@ use crate::app::{self, App, Call, Processes, lock};
 use crate::camera::ScreenCamera;
 use crate::changes::Watch;
 use crate::element::Element;
+use crate::sys::message;
 use crate::sys::process::Process;
 use crate::sys::screen::{self, PhysicalPixels};
 use crate::sys::window::Window;
-use crate::sys::{desktop, message};
 use crate::worker::Worker;
 use crate::{grid, input, listen, native, perform, reach, settle, tree, uia};
 
@@ -87,11 +87,6 @@ fn describe(app: &App, main: Window) -> About {
             .unwrap_or_default(),
         source: app.automation.sources(app.backend, main).into(),
         monitors: screen::monitors(),
-        shared_desktop: Some(format!(
-            "session-{}-{}",
-            desktop::session_id(),
-            desktop::own_name()
-        )),
     }
 }
 

@@ -99,10 +99,6 @@ impl Desktop {
         self.services.is_none()
     }
 
-    pub fn shared_name(&self) -> Option<String> {
-        (!self.is_private).then(|| format!("X11 display {}", self.display.trim_end_matches(".0")))
-    }
-
     /// Asks the running apps to join the accessibility bus, as a screen reader does.
     pub fn switch_on(&mut self, deadline: Deadline) -> Result<()> {
         if let Some(address) = &self.session_bus

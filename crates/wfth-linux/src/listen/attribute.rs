@@ -41,6 +41,10 @@ pub struct Attributor {
     are_windows_outdated: bool,
     stage: Stage,
     focus: Focus,
+    /// A new window that had the focus before it could be watched, so that no event may say so.
+    unannounced: Option<Window>,
+    /// The active window has changed since the app last got the focus.
+    has_activation_passed: bool,
     active: Option<TopWindow>,
     /// Buttons that went down over the app, with the corner of that window.
     buttons: HashMap<u8, Point>,
@@ -95,6 +99,8 @@ impl Attributor {
             are_windows_outdated: false,
             stage: Stage::default(),
             focus: Focus::Elsewhere,
+            unannounced: None,
+            has_activation_passed: false,
             active: None,
             buttons: HashMap::new(),
             keys: HashSet::new(),
@@ -110,6 +116,7 @@ impl Attributor {
             latest: Timestamp::default(),
         };
         self.read_windows()?;
+        self.unannounced = None;
         self.active = self.active_window()?;
         if self
             .x11
@@ -147,6 +154,9 @@ impl Attributor {
             .filter(|it| it.is_own && self.windows.iter().all(|old| old.id != it.id))
         {
             self.x11.select(window.id, EventMask::FOCUS_CHANGE)?;
+            if self.x11.active_window()? == Some(window.id) {
+                self.unannounced = Some(window.id);
+            }
         }
         self.x11.drain()?;
         self.are_windows_outdated = false;
@@ -225,6 +235,7 @@ impl Attributor {
                 if atom == atoms._WFTH_MARK {
                     outbox.pass_mark();
                 }
+                self.has_activation_passed |= atom == atoms._NET_ACTIVE_WINDOW;
                 self.are_windows_outdated |=
                     atom == atoms._NET_ACTIVE_WINDOW || atom == atoms._NET_CLIENT_LIST_STACKING;
             }
@@ -248,6 +259,8 @@ impl Attributor {
         {
             return Ok(());
         }
+        self.unannounced.take_if(|window| *window == event.event);
+        self.has_activation_passed &= !is_in;
         self.focus = match (is_in, event.mode) {
             (true, _) => Focus::Here,
             (false, NotifyMode::GRAB) => Focus::Grabbed,
@@ -257,6 +270,12 @@ impl Attributor {
     }
 
     fn key(&mut self, input: &KeyPressEvent, down: bool) -> Result<Option<Event>> {
+        if self.has_activation_passed
+            && let Some(window) = self.unannounced.take()
+            && self.active.as_ref().is_some_and(|it| it.id == window)
+        {
+            self.focus = Focus::Here;
+        }
         let has_menu = || {
             self.windows
                 .iter()

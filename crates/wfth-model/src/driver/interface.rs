@@ -123,9 +123,6 @@ pub struct About {
     pub source: String,
     /// The screens.
     pub monitors: Vec<Monitor>,
-    /// The name of the pointer and keyboard that it shares with other apps, if it does: whoever
-    /// drives another app there has to take turns. `None` on a private display and on the web.
-    pub shared_desktop: Option<String>,
 }
 
 /// One screen.

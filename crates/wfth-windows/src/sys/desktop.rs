@@ -3,7 +3,7 @@
 use windows::Win32::Foundation::HANDLE;
 use windows::Win32::System::RemoteDesktop::*;
 use windows::Win32::System::StationsAndDesktops::*;
-use windows::Win32::System::Threading::{GetCurrentProcessId, GetCurrentThreadId};
+use windows::Win32::System::Threading::GetCurrentThreadId;
 use windows::core::PWSTR;
 
 use super::message::text_until_zero;
@@ -30,13 +30,6 @@ pub fn input_name() -> Option<String> {
         let _ = CloseDesktop(desktop);
         Some(name)
     }
-}
-
-pub fn session_id() -> u32 {
-    let mut id = 0;
-    // SAFETY: `id` outlives the call.
-    let _ = unsafe { ProcessIdToSessionId(GetCurrentProcessId(), &mut id) };
-    id
 }
 
 /// What keeps a session from taking input.
