@@ -95,7 +95,12 @@ impl Session {
         settings: &Settings,
         timeout: Option<Duration>,
     ) -> Result<()> {
-        let interrupted = || Failure::new(FailureKind::Interrupted, "the run was stopped");
+        let interrupted = || {
+            Box::new(Failure::new(
+                FailureKind::Interrupted,
+                "the run was stopped",
+            ))
+        };
         let desktop = platform::shared_desktop(target, settings);
         let turn = desktop
             .map(|desktop| Turn::take(&desktop).ok_or_else(interrupted))
