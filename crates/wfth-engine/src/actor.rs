@@ -24,6 +24,8 @@ const PER_CHARACTER: Duration = Duration::from_millis(30);
 pub struct Sightings {
     pub matched: HashSet<String>,
     pub expected_absent: Vec<String>,
+    /// The caller foresees expectations where it can, so any other has to prove itself by the dwell.
+    pub looks_ahead: bool,
 }
 
 pub struct Actor<'a> {

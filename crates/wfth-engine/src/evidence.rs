@@ -13,6 +13,9 @@ use crate::{Failure, FailureKind, Options, Secrets};
 /// How long the reading of the tree may take, and the picture too.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// The height of a title bar at a scale of 200%.
+const TITLE_BAR: i32 = 64;
+
 /// Where the files of one step go.
 pub struct Evidence {
     dir: PathBuf,
@@ -131,7 +134,19 @@ pub fn secret_areas(root: Option<&Node>, app: &App, secrets: &Secrets) -> Vec<Re
     root.into_iter()
         .flat_map(Node::walk)
         .filter(shows_secret)
-        .filter_map(|node| node.rect)
+        .filter_map(|node| {
+            // A window shows its name only in its title bar.
+            let is_title =
+                node.control_type == Role::Window && !app.secret_fields.contains(&node.handle);
+            node.rect.map(|rect| Rect {
+                h: if is_title {
+                    rect.h.min(TITLE_BAR)
+                } else {
+                    rect.h
+                },
+                ..rect
+            })
+        })
         .collect()
 }
 

@@ -27,6 +27,7 @@ pub fn run_flow(session: &mut Session, mut flow: Cursor, settings: &Settings) ->
         session.switch_to(&first.name)?;
     }
 
+    session.look_ahead();
     let mut ahead = VecDeque::new();
     while let Some(line) = ahead.pop_front().or_else(|| flow.next()) {
         let line = line.map_err(|error| Failure::new(FailureKind::Invalid, error.to_string()))?;
@@ -53,7 +54,10 @@ pub fn run_flow(session: &mut Session, mut flow: Cursor, settings: &Settings) ->
                     session.foresee(step);
                     true
                 }
-                Ok(line) => matches!(line.what, What::Skipped(_)),
+                Ok(line) => matches!(
+                    line.what,
+                    What::Skipped(_) | What::Step(Step::Screenshot { .. })
+                ),
                 Err(_) => false,
             };
             ahead.push_back(next);

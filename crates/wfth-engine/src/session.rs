@@ -165,6 +165,10 @@ impl Session {
         Ok(self.apps[self.current].driver.as_mut())
     }
 
+    pub(crate) fn look_ahead(&mut self) {
+        self.sightings.looks_ahead = true;
+    }
+
     /// Tells the session that `step` will be checked right after the next action. An expectation
     /// that is known to have changed with the action passes without the dwell.
     pub fn foresee(&mut self, step: &Step) {

@@ -236,6 +236,11 @@ impl<'a> Survey<'a> {
         // Many apps look at a typed value only when the focus leaves it.
         if is_taken && matches!(kind, Kind::Number | Kind::Text) {
             self.attempt(&Step::Press(Key::TAB.into()))?;
+            let held = self.look_at(input)?.and_then(|node| node.value);
+            if held.is_some_and(|held| held.ends_with('\t')) {
+                // This field takes Tab as text.
+                self.attempt(&values[value].step)?;
+            }
         }
         let tried = &mut self.inputs[input].values[value].was_taken;
         *tried = Some(is_taken).max(*tried);

@@ -179,6 +179,17 @@ pub fn press(call: Call, chord: Chord) -> Result<()> {
 }
 
 fn type_text(call: Call, text: &str) -> Result<()> {
+    let mut has_begun = false;
+    type_pieces(call, text, &mut has_begun).map_err(|error| match error {
+        // Trying again would type the beginning twice.
+        Error::NotInFront(why) if has_begun => {
+            Error::Blocked(format!("only a part of the text was typed: {why}"))
+        }
+        error => error,
+    })
+}
+
+fn type_pieces(call: Call, text: &str, has_begun: &mut bool) -> Result<()> {
     let text = text.replace("\r\n", "\n");
     for piece in text.split_inclusive(['\n', '\r', '\t']) {
         let plain = piece.trim_end_matches(['\n', '\r', '\t']);
@@ -193,12 +204,14 @@ fn type_text(call: Call, text: &str) -> Result<()> {
                 .encode_utf16()
                 .flat_map(|unit| [true, false].map(|down| Stroke::unit(unit, down)));
             keys(call, &strokes.collect::<Vec<_>>(), false)?;
+            *has_begun = true;
         }
         match &piece[plain.len()..] {
             "" => {}
             "\t" => press(call, Key::TAB.into())?,
             _ => press(call, Key::ENTER.into())?,
         }
+        *has_begun = true;
     }
     Ok(())
 }

@@ -73,6 +73,14 @@ impl Locator {
     pub fn within(mut self, scope: impl Into<Locator>) -> Self {
         let scope = scope.into();
         confine(&mut self.keys, &scope.keys);
+        if scope
+            .keys
+            .strategies()
+            .iter()
+            .any(|it| it.cell.is_some() || it.is_visual())
+        {
+            self.mistake = Some("a row, a cell, an image or an OCR match can't be a scope".into());
+        }
         Self {
             mistake: self.mistake.or(scope.mistake),
             ..self
@@ -211,5 +219,7 @@ mod tests {
                 .contains("`Button`")
         );
         assert!(By::id("a").nth(0).keys().is_err());
+        let row = By::id("grid").part(Some("田中".into()), None);
+        assert!(By::name("削除").within(row).keys().is_err());
     }
 }

@@ -140,14 +140,17 @@ impl Actor<'_> {
         }
     }
 
+    /// The text of `found` for a message. What a field made of a secret is secret too.
+    pub(super) fn shown(&self, found: &Found, actual: &str) -> String {
+        if self.app.secret_fields.contains(&found.node.handle) && !actual.is_empty() {
+            return "(secret)".into();
+        }
+        text::excerpt(&self.secrets.scrub(actual))
+    }
+
     fn judge_text(&self, found: &Found, test: impl Fn(&str) -> bool) -> Attempt<Reading> {
         let actual = self.text_of(found)?;
-        let is_secret = self.app.secret_fields.contains(&found.node.handle) && !actual.is_empty();
-        let shown = if is_secret {
-            "(secret)".into()
-        } else {
-            text::excerpt(&self.secrets.scrub(actual))
-        };
+        let shown = self.shown(found, actual);
         let mut hasher = DefaultHasher::new();
         actual.hash(&mut hasher);
         Ok(Reading {

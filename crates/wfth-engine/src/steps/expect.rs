@@ -54,8 +54,8 @@ impl Actor<'_> {
                     return Err(objection);
                 }
                 let is_unknown = before.is_none() || actor.app.changed_meanwhile;
-                let may_be_stale =
-                    before == Some(seen.fingerprint) || (is_unknown && seen.is_loose);
+                let may_be_stale = before == Some(seen.fingerprint)
+                    || (is_unknown && (seen.is_loose || actor.sightings.looks_ahead));
                 match actor.dwell_ends().filter(|_| may_be_stale && !has_changed) {
                     Some(end) => actor.rest_until_change(end)?,
                     None => return Ok(seen),
@@ -100,12 +100,12 @@ impl Actor<'_> {
     }
 
     pub(super) fn read_text(&mut self, target: &Locator) -> Attempt<String> {
-        let text = self.until(|actor| {
+        self.until(|actor| {
             let found = actor.find(target)?;
-            actor.text_of(&found).map(String::from)
-        })?;
-        self.record.actual = Some(wfth_model::text::excerpt(&text));
-        Ok(text)
+            let text = actor.text_of(&found)?;
+            actor.record.actual = Some(actor.shown(&found, text));
+            Ok(text.to_owned())
+        })
     }
 
     pub(super) fn text_of<'a>(&self, found: &'a Found) -> Attempt<&'a str> {

@@ -34,7 +34,9 @@ impl Actor<'_> {
         let field = self.until(|actor| {
             let found = actor.find(target)?;
             require_enabled(&found.node)?;
-            actor.note_secret(&found.node, text);
+            if !found.is_visual {
+                actor.note_secret(&found.node, text);
+            }
             actor.enter(&found, text)?;
             Ok(found)
         })?;
@@ -109,7 +111,16 @@ impl Actor<'_> {
                 done => return Ok(done?),
             }
         }
-        if found.is_visual || !(node.is_password || text.stand_in().is_some()) {
+        if found.is_visual && text.stand_in().is_some() {
+            self.click_then(found, Vec::new())?;
+            return self.until(|actor| {
+                // Without an element to blank, a picture would show it.
+                let focus = actor.app.driver.focused(actor.call())?;
+                actor.app.secret_fields.extend(focus.map(|it| it.handle));
+                actor.send(&replacing(text))
+            });
+        }
+        if !(node.is_password || text.stand_in().is_some()) {
             return self.click_then(found, replacing(text));
         }
         // A password can't be read back, and must not land anywhere else.

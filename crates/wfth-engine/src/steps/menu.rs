@@ -11,16 +11,17 @@ use crate::problem::{Attempt, Problem};
 
 impl Actor<'_> {
     pub(super) fn menu(&mut self, path: &[String]) -> Attempt<()> {
-        let mut opened = Vec::new();
+        let mut passed = Vec::new();
         for (depth, name) in path.iter().enumerate() {
-            let handle = self.until(|actor| {
+            let level = self.until(|actor| {
                 let root = actor.read(vec![Wanted::roles([
                     Role::MenuBar,
                     Role::Menu,
                     Role::MenuItem,
                 ])])?;
                 let tree = Tree::new(&root);
-                let item = Found::at(&tree, menu_item(&tree, name, &opened)?);
+                let id = menu_item(&tree, name, &passed)?;
+                let item = Found::at(&tree, id);
                 // A second click would close it.
                 if item.node.expanded != Some(true) || depth + 1 == path.len() {
                     actor.click_then(&item, Vec::new())?;
@@ -31,28 +32,38 @@ impl Actor<'_> {
                     rect: item.node.rect,
                     fallback: 0,
                 });
-                Ok(item.node.handle)
+                let beside = tree
+                    .ids()
+                    .filter(|it| holder(&tree, *it) == holder(&tree, id));
+                Ok(beside.map(|it| tree[it].handle).collect::<Vec<_>>())
             })?;
-            opened.push(handle);
+            passed.extend(level);
         }
         Ok(())
     }
 }
 
-/// The item called `name`: in an open menu if one has it, or else, at the start, on a menu bar.
-fn menu_item(tree: &Tree<'_>, name: &str, opened: &[Handle]) -> Attempt<NodeId> {
-    let is_on_bar = |id: NodeId| {
-        let holders = [Role::MenuBar, Role::Menu, Role::MenuItem];
-        let holder = tree
-            .containers(id)
-            .map(|up| tree[up].control_type)
-            .find(|it| holders.contains(it));
-        holder == Some(Role::MenuBar)
+/// The menu, bar, item or window that `id` is directly in.
+fn holder(tree: &Tree<'_>, id: NodeId) -> NodeId {
+    let holds_items = |up: &NodeId| {
+        matches!(
+            tree[*up].control_type,
+            Role::MenuBar | Role::Menu | Role::MenuItem
+        )
     };
+    tree.containers(id)
+        .find(holds_items)
+        .unwrap_or(tree.window(id))
+}
+
+/// The item called `name`: in an open menu if one has it, or else, at the start, on a menu bar. The
+/// items of the menus that the path has `passed` through don't count.
+fn menu_item(tree: &Tree<'_>, name: &str, passed: &[Handle]) -> Attempt<NodeId> {
+    let is_on_bar = |id: NodeId| tree[holder(tree, id)].control_type == Role::MenuBar;
     let items: Vec<_> = tree
         .ids()
         .filter(|id| tree[*id].control_type == Role::MenuItem && !tree.is_hidden(*id))
-        .filter(|id| opened.is_empty() || !(is_on_bar(*id) || opened.contains(&tree[*id].handle)))
+        .filter(|id| passed.is_empty() || !(is_on_bar(*id) || passed.contains(&tree[*id].handle)))
         .collect();
     let mut matches: Vec<_> = items
         .iter()

@@ -126,10 +126,16 @@ impl Actor<'_> {
         if !self.secrets.is_empty() {
             let deadline = self.call();
             let root = driver::snapshot(self.app.driver.as_mut(), &Query::default(), deadline)?;
-            wfth_vision::blank(
-                &mut picture,
-                &secret_areas(Some(&root), self.app, self.secrets),
-            );
+            let secrets = secret_areas(Some(&root), self.app, self.secrets);
+            let is_all_secret = secrets
+                .iter()
+                .any(|it| it.intersect(picture.rect) == Some(picture.rect));
+            if is_all_secret && self.record.assertion {
+                let message =
+                    "all of the picture is blanked as a secret, so any baseline would match it";
+                return Err(Problem::fatal(FailureKind::Invalid, message));
+            }
+            wfth_vision::blank(&mut picture, &secrets);
         }
         let mut areas = Vec::new();
         for mask in masks {

@@ -211,15 +211,16 @@ impl Actor<'_> {
     }
 
     fn select_item(&mut self, target: &Locator, role: Role, path: &[String]) -> Attempt<()> {
+        let mut opened = Vec::new();
         let (control, item) = self.until(|actor| {
-            let (control, item) = actor.walk_to(target, role, path)?;
+            let (control, item) = actor.walk_to(target, role, path, &mut opened)?;
             require_enabled(&control)?;
             actor.click_then(&item, Vec::new())?;
             Ok((control, item.node))
         })?;
         self.until(|actor| {
             let now = match actor.app.driver.element(item.handle, actor.call()) {
-                Err(Error::Stale) => actor.walk_to(target, role, path)?.1.node,
+                Err(Error::Stale) => actor.walk_to(target, role, path, &mut opened)?.1.node,
                 now => now?,
             };
             match if role == Role::RadioButton {
@@ -234,8 +235,15 @@ impl Actor<'_> {
         })
     }
 
-    /// The control and its item at the end of `path`. Closed branches on the way are opened.
-    fn walk_to(&mut self, target: &Locator, role: Role, path: &[String]) -> Attempt<(Node, Found)> {
+    /// The control and its item at the end of `path`. Each closed branch on the way is opened
+    /// once, and noted in `opened`.
+    fn walk_to(
+        &mut self,
+        target: &Locator,
+        role: Role,
+        path: &[String],
+        opened: &mut Vec<Handle>,
+    ) -> Attempt<(Node, Found)> {
         let holders = Role::ALL
             .iter()
             .filter(|it| role != Role::RadioButton && item_role(**it) == Some(role));
@@ -254,7 +262,10 @@ impl Actor<'_> {
                 .map(|id| tree.node(id))
                 .filter(|it| it.expanded == Some(false))
             {
-                self.set_expanded(branch, true)?;
+                if !opened.contains(&branch.handle) {
+                    self.set_expanded(branch, true)?;
+                    opened.push(branch.handle);
+                }
                 return Err(Problem::not_yet(
                     FailureKind::Action,
                     format!("{branch} did not open"),
@@ -267,7 +278,9 @@ impl Actor<'_> {
                 .filter(|id| parent_item(*id) == at)
                 .collect();
             // One name may be at any depth, and some trees show their items in one flat row.
-            if path.len() == 1 || choices.is_empty() {
+            let is_open = at.is_some_and(|id| tree[id].expanded == Some(true));
+            let is_flat = is_open && all.iter().all(|id| parent_item(*id).is_none());
+            if path.len() == 1 || is_flat {
                 choices = all.iter().copied().filter(|id| Some(*id) > at).collect();
             }
             at = Some(item_named(&tree, &control.node, &choices, name)?);

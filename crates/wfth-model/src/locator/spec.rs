@@ -32,7 +32,8 @@ pub struct Locator {
     pub nth: Option<usize>,
     /// What it is inside of.
     pub within: Option<Box<Locator>>,
-    /// What to try, in order, when the keys above match nothing. These inherit `within`.
+    /// What to try, in order, when the keys above match nothing. These inherit `within`, and
+    /// unless they are visual, `cell`.
     pub or: Vec<Locator>,
 }
 
@@ -110,6 +111,9 @@ impl Locator {
         }];
         for mut fallback in self.or.iter().flat_map(Self::strategies) {
             fallback.within = fallback.within.or_else(|| self.within.clone());
+            if !fallback.is_visual() {
+                fallback.cell = fallback.cell.or_else(|| self.cell.clone());
+            }
             all.push(fallback);
         }
         all.retain(|it| it.names_a_node() || it.is_visual() || it.cell.is_some());
@@ -221,5 +225,24 @@ impl fmt::Display for Pick {
             }
             Self::Text(text) => f.write_str(&yaml::value(text)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fallback_for_a_cell_never_stands_for_the_whole_grid() {
+        let cell = Some(CellRef {
+            row: Some(Pick::Number(2)),
+            column: None,
+        });
+        let locator = Locator {
+            cell: cell.clone(),
+            or: vec![Locator::by_name("一覧")],
+            ..Locator::by_id("grid")
+        };
+        assert_eq!(locator.strategies()[1].cell, cell);
     }
 }
