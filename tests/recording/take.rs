@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 use wfth_model::Deadline;
 
-use crate::{Desk, Person};
+use crate::{Desk, Pace, Person};
 
 /// A recording that is under way.
 pub struct Take<'a> {
@@ -78,7 +78,10 @@ impl<'a> Take<'a> {
 
     /// Someone to operate an app that is not a sample.
     pub fn stranger(&self, seed: u64) -> Person<'a> {
-        Person::arriving(self.desk, &self.session, seed)
+        // Without the samples' clock no reading may come, so these people wait for what they see.
+        let mut person = Person::arriving(self.desk, &self.session, seed);
+        person.at(Pace::Hasty);
+        person
     }
 
     /// The recorder's process id.

@@ -137,15 +137,20 @@ fn djangos_admin() {
             person
                 .click("id_username")
                 .write("demo")
+                .await_text("demo")
                 .press("Tab")
                 .write(PASSWORD)
                 .press("Return");
             person
                 .click_on(&named(Role::Hyperlink, "Groups"))
+                .await_text("0 groups")
+                .pause()
                 .click_on(&named(Role::Hyperlink, "Add group"));
             person
+                .await_text("Available permissions")
                 .click("id_name")
                 .write("editors")
+                .await_text("editors")
                 .click_on(&named(Role::Button, "Save"))
                 .await_text("1 group");
         },
