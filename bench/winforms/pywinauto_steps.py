@@ -7,14 +7,13 @@ control afresh and the click is real input; the text is set by a message, which 
 import json
 import sys
 import time
-from typing import Any
 
-from pywinauto import Application, timings
+from pywinauto import Application, WindowSpecification, timings
 
 SEARCHES = (("Taro", "1件"), ("nobody", "0件"))
 
 
-def search(dialog: Any, round_number: int) -> None:
+def search(dialog: WindowSpecification, round_number: int) -> None:
     condition, count = SEARCHES[round_number % 2]
     dialog.child_window(auto_id="txtSearchCondition").set_edit_text(condition)
     dialog.child_window(title="検索").click_input()
