@@ -65,7 +65,10 @@ impl Surroundings {
         Self {
             view,
             hidden: self.hidden || record.node.hidden,
-            enabled: self.enabled && record.node.enabled != Some(false),
+            // A GTK tab has the states of its label, and none while the strip is hidden.
+            enabled: self.enabled
+                && (record.node.enabled != Some(false)
+                    || record.node.control_type == Role::TabItem),
             depth: self.depth + 1,
             ..self
         }
