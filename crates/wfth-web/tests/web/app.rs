@@ -54,7 +54,15 @@ impl App {
     }
 
     pub fn tree(&mut self) -> Node {
-        self.0.tree(&Query::default(), soon()).unwrap()
+        self.read(&Query::default())
+    }
+
+    /// A page that is still arriving may change under a reading, which callers then repeat.
+    fn read(&mut self, query: &Query) -> Node {
+        crate::running::until("a reading", || match self.0.tree(query, soon()) {
+            Err(wfth_model::driver::Error::Stale) => None,
+            tree => Some(tree.unwrap()),
+        })
     }
 
     /// The nodes that fit, from a filtered reading.
@@ -63,7 +71,7 @@ impl App {
             wanted: vec![wanted.clone()],
             ..Query::default()
         };
-        let tree = self.0.tree(&query, soon()).unwrap();
+        let tree = self.read(&query);
         tree.walk().filter(|it| wanted.fits(it)).cloned().collect()
     }
 

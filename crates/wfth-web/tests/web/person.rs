@@ -1,10 +1,11 @@
 //! A person's input to a browser on a screen, played by xdotool.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use wfth_lab::Display;
-use wfth_model::Point;
 use wfth_model::driver::{Event, Settings, Target};
+use wfth_model::{Deadline, Point};
 
 use crate::app::{App, Tape, headless, soon};
 use crate::running::until;
@@ -53,15 +54,24 @@ fn clicks_keys_choices_answers_and_typed_addresses_are_heard() {
     click(&mut app, "#send");
     last_press_is_on(&mut app, "#send");
 
-    click(&mut app, "#choice");
+    // A list that opens while the focus is still leaving the other frame is closed by that, so the
+    // person goes by a field.
+    click(&mut app, "#name");
+    last_press_is_on(&mut app, "#name");
+    until("the focus", || app.find("#name").focused.then_some(()));
     until("the list", || {
-        app.find("#choice").expanded.filter(|open| *open)
+        click(&mut app, "#choice");
+        let patience = Deadline::after(Duration::from_secs(5));
+        until("an answer", || match app.find("#choice").expanded {
+            Some(true) => Some(Some(())),
+            _ => patience.has_passed().then_some(None),
+        })
     });
     xdotool("key Down Return");
     last_press_is_on(&mut app, "#choice");
     assert_eq!(
         (app.text("#choice").as_str(), tape.presses().len()),
-        ("b", 3)
+        ("b", 4)
     );
 
     click(&mut app, "Ask");
