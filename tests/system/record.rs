@@ -381,3 +381,47 @@ fn dead_keys_of_another_layout_arrive_as_they_would_unrecorded() {
         );
     }
 }
+
+#[test]
+fn watch_and_capture_follow_a_running_app_as_it_changes() {
+    let desk = desk(Platform::Qt);
+    let take = Take::start(&desk, "beside", &[], &[]);
+    let pid = take.lines()[0]["pid"].to_string();
+    let start = |line: &str, out: &str| {
+        let mut wfth = desk.wfth();
+        wfth.args(line.split(' '))
+            .args(["--pid", &pid, "--stop-on-eof"]);
+        let file = std::fs::File::create(desk.path(out)).unwrap();
+        let child = wfth
+            .stdin(std::process::Stdio::piped())
+            .stdout(file)
+            .spawn()
+            .unwrap();
+        eventually(out, || desk.read(out).contains('\n').then_some(()));
+        child
+    };
+    let watch = start("inspect watch --interval 200", "trees.ndjson");
+    let capture = start("capture --interval 100 --out-dir shots", "shots.ndjson");
+    take.person(8).click("tsbSearch").flush();
+    eventually("the dialog", || {
+        desk.read("trees.ndjson").contains("顧客検索").then_some(())
+    });
+    eventually("a second picture", || {
+        (desk.read("shots.ndjson").matches("\"file\"").count() > 1).then_some(())
+    });
+    for mut child in [watch, capture] {
+        drop(child.stdin.take());
+        assert!(child.wait().unwrap().success());
+    }
+    let first = &lines(&desk.read("trees.ndjson"))[0];
+    assert!(
+        first["ts"].is_string() && first["name"] == "顧客管理",
+        "{first}"
+    );
+    for file in lines(&desk.read("shots.ndjson"))
+        .iter()
+        .filter_map(|line| line["file"].as_str())
+    {
+        assert!(wfth_vision::load(&desk.path(file)).unwrap().rect.w > 500);
+    }
+}
