@@ -25,7 +25,10 @@ pub fn combo(rest: Rest) -> Option<Phrase> {
         // A list that belongs to the system takes its input unheard, and only the value tells.
         let previous = rest.actions[index.saturating_sub(1)].end();
         let was_typed_into = index > 0 && rest.actions[index - 1].kind.is_keyboard();
+        // But the value may also follow the pointer over a list that is still open.
+        let is_on_item = is_in_popup(action) && action.role() == Some(Role::ListItem);
         is_open &= was_typed_into
+            || is_on_item
             || !values
                 .iter()
                 .any(|it| it.seen.end > previous && it.seen.end <= action.ts);

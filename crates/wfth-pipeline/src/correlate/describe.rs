@@ -96,7 +96,11 @@ fn surface(reading: &Reading, hit: NodeId, id: NodeId) -> Option<Surface> {
     let is_popup = window != Tree::ROOT
         && match tree[window].control_type {
             Role::Menu => false,
-            Role::Window => tree[window].name.is_empty() && tree[window].children.len() == 1,
+            // A toolkit may give the window of a list the app's name.
+            Role::Window => match tree[window].children.as_slice() {
+                [only] => tree[window].name.is_empty() || only.control_type == Role::List,
+                _ => false,
+            },
             _ => true,
         };
     let is_large = node
